@@ -1,0 +1,1 @@
+"""Runs a Program: as Python, or as machine code through LLVM."""

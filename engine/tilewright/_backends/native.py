@@ -1,0 +1,84 @@
+"""The fast back end: machine code from LLVM, kept in the cache."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from llvmlite import binding
+
+from tilewright import _cache
+from tilewright._backends.llvm_text import FAILED, translate
+from tilewright._backends.machine import Machine, State
+from tilewright._kernel.driver import ENTRIES
+from tilewright._program import Program
+
+_LLVM_LOCK = threading.Lock()
+
+
+def _target() -> tuple[Any, str]:
+    """A machine for this processor, and what tells its code from another's."""
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:  # some platforms cannot tell
+        features = ""
+    cpu, triple = binding.get_host_cpu_name(), binding.get_process_triple()
+    machine = binding.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
+    return machine, f"{binding.llvm_version_info} {triple} {cpu} {features}"
+
+
+def _compile(program: Program, target: Any) -> bytes:
+    module = binding.parse_assembly(translate(program, ENTRIES))
+    module.triple, module.data_layout = target.triple, str(target.target_data)
+    module.verify()
+    options = binding.create_pipeline_tuning_options(speed_level=2)
+    options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False
+    builder = binding.create_pass_builder(target, options)
+    builder.getModulePassManager().run(module, builder)
+    return bytes(target.emit_object(module))
+
+
+class NativeMachine(Machine):
+    name = "native"
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.table = array("i", program.table)
+        self.work = array("i", bytes(4 * (program.work_size + 2)))
+        self.buffers = (self.table.buffer_info()[0], self.work.buffer_info()[0])
+        self.wanted_at, self.written_at = program.offset("wanted"), program.offset("written")
+        with _LLVM_LOCK:
+            target, signature = _target()
+            key = _cache.digest("native", _cache.engine_stamp(), signature, program.source, program.arrays)
+            code = _cache.cached(key, lambda: _compile(program, target))
+            self.engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target)
+            self.engine.add_object_file(binding.ObjectFileRef.from_data(code))
+            self.engine.finalize_object()
+            self.addresses = {entry: self.engine.get_function_address(f"tw_{entry}") for entry in ENTRIES}
+        self.functions: dict[str, Callable[..., int]] = {}
+
+    def state_from(self, numbers: Iterable[int]) -> State:
+        return array("i", numbers)
+
+    def call(self, entry: str, state: State, *args: int) -> int:
+        function = self.functions.get(entry)
+        if function is None:
+            signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * len(args))
+            function = self.functions[entry] = signature(self.addresses[entry])
+        assert isinstance(state, array)
+        result = function(state.buffer_info()[0], *self.buffers, *args)
+        if result == FAILED:
+            raise self.failure(*self.work[-2:])
+        return result
+
+    def want(self, keys: Sequence[int]) -> None:
+        for index, key in enumerate(keys, self.wanted_at):
+            self.work[index] = key
+
+    def written(self, start: int, stop: int) -> Sequence[int]:
+        return self.work[self.written_at + start : self.written_at + stop]

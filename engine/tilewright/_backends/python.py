@@ -1,0 +1,72 @@
+"""The back end that is always there: it runs the linked source as Python."""
+
+from __future__ import annotations
+
+import ast
+import marshal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from tilewright import _cache
+from tilewright._backends.machine import Machine, State
+from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
+from tilewright._program import Program
+
+
+class PythonMachine(Machine):
+    name = "python"
+
+    def __init__(self, program: Program, hooks: Mapping[str, Callable[..., object]] | None = None) -> None:
+        super().__init__(program)
+        self.saved: dict[int, list[int]] = {}
+        self.scope: dict[str, Any] = {"__builtins__": {"range": range}, "Fault": Fault, **(hooks or {})}
+        self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state}
+        for name, (buffer, _, length) in program.arrays.items():
+            if buffer != "state" and name != "saved_states":
+                self.scope[name] = program.constants(name) if buffer == "table" else [0] * length
+        key = _cache.digest("python", _cache.engine_stamp(), program.source, program.arrays)
+        exec(marshal.loads(_cache.cached(key, self.translate)), self.scope)
+
+    def translate(self) -> bytes:
+        tree = _IntoOneState(self.program).visit(ast.parse(self.program.source))
+        return marshal.dumps(compile(ast.fix_missing_locations(tree), "<rules>", "exec"))
+
+    def state_from(self, numbers: Iterable[int]) -> State:
+        return list(numbers)
+
+    def call(self, entry: str, state: State, *args: int) -> int:
+        self.scope["state"] = state
+        try:
+            result: int = self.scope[entry](*args)
+        except Fault as fault:
+            raise self.failure(*fault.args) from None
+        except IndexError:
+            raise self.failure(OUT_OF_BOUNDS, 0) from None
+        return result
+
+    def want(self, keys: Sequence[int]) -> None:
+        self.scope["wanted"][: len(keys)] = keys
+
+    def written(self, start: int, stop: int) -> Sequence[int]:
+        keys: list[int] = self.scope["written"][start:stop]
+        return keys
+
+    def save_state(self, copy: int) -> None:
+        self.saved[copy] = self.scope["state"][:]
+
+    def restore_state(self, copy: int) -> None:
+        self.scope["state"][:] = self.saved[copy]
+
+
+class _IntoOneState(ast.NodeTransformer):
+    """`tile_cell[t]` becomes `state[1234 + t]`."""
+
+    def __init__(self, program: Program) -> None:
+        self.offsets = {name: offset for name, (buffer, offset, _) in program.arrays.items() if buffer == "state"}
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.value, ast.Name) and node.value.id in self.offsets:
+            node.slice = ast.BinOp(ast.Constant(self.offsets[node.value.id]), ast.Add(), node.slice)
+            node.value = ast.Name("state", ast.Load())
+        return node

@@ -1,0 +1,1 @@
+"""Many games at once: scoring files of records, and simulating."""

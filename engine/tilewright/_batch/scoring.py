@@ -1,0 +1,115 @@
+"""Scores a batch of records, under their own rules or under others."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tilewright._batch.files import Found, parse_record, records_in
+from tilewright._batch.workers import in_chunks, ordered_map
+from tilewright._build import build, completed, split_by_game
+from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, mistake
+from tilewright._host import catalogue
+from tilewright._play.notation import split
+from tilewright._play.record_format import checked_record
+from tilewright._play.records import Record, Result, failure, result_of, stale_warning, with_warning
+from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
+from tilewright._selection import Selection, items_of, select
+
+_CHUNK = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    rules: Selection | None  # in place of each record's own
+    additions: tuple[tuple[str, Selection], ...]  # for the records of each game
+    explain: bool
+    backend: str
+
+    def score_chunk(self, chunk: list[Found]) -> list[tuple[Found, Result]]:
+        return [(found._replace(text=""), self.score(found)) for found in chunk]
+
+    def score(self, found: Found) -> Result:
+        record = None
+        try:
+            record = parse_record(found)
+            if self.rules and isinstance(record, dict):
+                record.setdefault("rules", "")
+            return self.result(checked_record(record), found.file)
+        except TilewrightError as error:
+            result = failure(record, error)
+            result["error"] |= {"file": found.file, "line": found.line}
+            return result
+
+    def result(self, record: Record, file: str) -> Result:
+        named = record["rules"] if isinstance(record["rules"], str) else tuple(record["rules"])
+        runtime = _runtime(self, named, file)
+        if isinstance(runtime, RulesError):
+            raise RulesError(*runtime.problems)
+        if self.rules is None and runtime.program.game not in dict(self.additions):
+            return with_warning(result_of(record, runtime, self.explain), stale_warning(record, runtime))
+
+        own_rules = Scorer(None, (), False, self.backend)
+        try:
+            result = result_of(record, runtime, self.explain)
+        except IllegalMove as error:
+            if own_rules.status(record, file) == "error":
+                raise
+            by_chance = {word for ask in runtime.program.asks[1:] if ask.is_chance for word in ask.actions}
+            is_about_draws = split(error.move).word in by_chance or "It is chance's move" in error.refusal.message
+            cause = "change the draws" if is_about_draws else "change what is legal"
+            note = f"The record is legal under its own rules, but these rules {cause}, so it cannot be scored again."
+            refusal = replace(error.refusal, message=f"{error.refusal.message} {note}")
+            raise IllegalMove(error.move, error.number, refusal, error._what) from None
+        if result["status"] != "finished" and own_rules.status(record, file) == "finished":
+            raise RecordError(
+                "The game is over under its own rules, but these rules change the draws or the end, so it would "
+                "go on. To score it as it stands, set `ended_early` to true."
+            )
+        return result
+
+    def status(self, record: Record, file: str) -> str:
+        try:
+            return str(self.result(record, file)["status"])
+        except TilewrightError:
+            return "error"
+
+
+@functools.lru_cache(maxsize=64)
+def _runtime(scorer: Scorer, named: str | tuple[str, ...], file: str) -> Runtime | RulesError:
+    """Rules that do not load are remembered too, as thousands of records may name them."""
+    try:
+        selection = scorer.rules or select(named, confined_to=Path.cwd() if file == "-" else Path(file).parent)
+        if scorer.additions:
+            game = next(iter(split_by_game(selection)), "")
+            selection = selection.adding(dict(scorer.additions).get(game, Selection()))
+        return runtime_for(selection, scorer.backend)
+    except RulesError as error:
+        return error
+
+
+def score_files(names: Iterable[str], scorer: Scorer, jobs: int) -> Iterator[tuple[Found, Result]]:
+    _runtime.cache_clear()
+    records = (found for name in names for found in records_in(name))
+    for results in ordered_map(scorer.score_chunk, in_chunks(records, 1 if jobs == 1 else _CHUNK), jobs):
+        yield from results
+
+
+def scorer_for(rules: str | None, additions: list[str], explain: bool, backend: str) -> Scorer:
+    """Raises RulesError if the rules that were asked for do not load."""
+    chosen_backend(backend)
+    base = select(rules) if rules is not None else None
+    by_game = split_by_game(select([item for text in additions for item in items_of(text)]))
+    scorer = Scorer(base, tuple(by_game.items()), explain, backend)
+    if base is not None:
+        if isinstance(runtime := _runtime(scorer, "", "-"), RulesError):
+            raise runtime
+        if other := next((game for game in by_game if game != runtime.program.game), None):
+            raise mistake(f"--with names something for {other}, but --rules is for {runtime.program.game}.")
+    else:
+        for game, selection in by_game.items():
+            if game in catalogue().games():  # a record may bring a game of its own along
+                build(completed(selection.adding(select(game))))
+    return scorer

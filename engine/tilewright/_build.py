@@ -1,0 +1,109 @@
+"""From a selection to a Program, through the cache where possible."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tilewright import _cache
+from tilewright._errors import mistake
+from tilewright._host import catalogue
+from tilewright._program import Program
+from tilewright._selection import Selection, select
+
+if TYPE_CHECKING:
+    from tilewright._check.checker import Checked
+    from tilewright._compose.modules import Composition
+    from tilewright._syntax.node import Node
+
+
+@contextmanager
+def _within_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise mistake("These rules use each other too deeply to be compiled. Shorten the longest chain.") from None
+
+
+def checked_rules(
+    selection: Selection, sources: Mapping[str, bytes] | None = None, questions: Sequence[Node] = ()
+) -> Checked:
+    from tilewright._check.checker import check
+    from tilewright._compose.modules import compose
+
+    with _within_depth():
+        return check(compose(selection, catalogue(), sources=sources), questions)
+
+
+def compiled(checked: Checked, traced: bool) -> Program:
+    from tilewright._lower.program import lower
+
+    with _within_depth():
+        program = lower(checked, traced)
+    settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
+    texts = sorted(data.replace(b"\r\n", b"\n") for data in program.files.values())
+    program.rules_hash = _cache.digest(texts, settings)[:16]
+    return program
+
+
+def build(selection: Selection, traced: bool = False, sources: Mapping[str, bytes] | None = None) -> Program:
+    """With `sources`, the files are taken as they were when these were read, whatever the disk holds now."""
+    key = _cache.digest("program", _cache.engine_stamp(), selection, traced, catalogue().offers)
+    if (entry := _cache.read(key)) is not None:
+        program: Program = pickle.loads(entry)
+        if program.files == sources if sources else is_current(program):
+            return program
+    program = compiled(checked_rules(selection, sources), traced)
+    _cache.write(key, pickle.dumps(program))
+    return program
+
+
+def is_current(program: Program) -> bool:
+    """Whether its files are still as they were read."""
+    try:
+        return all(
+            Path(path).stat().st_size == len(data) and Path(path).read_bytes() == data
+            for path, data in program.files.items()
+        )
+    except OSError:
+        return False
+
+
+def composed(selection: Selection) -> Composition:
+    """The files of a selection, with its game and prerequisites brought in if it does not name them."""
+    from tilewright._compose.modules import compose
+
+    with _within_depth():
+        return compose(selection, catalogue(), complete=True)
+
+
+def completed(selection: Selection) -> Selection:
+    modules = composed(selection).modules.values()
+    return selection.adding(select([module.name for module in modules if module.path not in selection.files]))
+
+
+def split_by_game(selection: Selection) -> dict[str, Selection]:
+    """The items of a selection, by the game that each is for."""
+    games: dict[str, list[str]] = {}
+    parts: dict[str, Selection] = {}
+
+    def add(game: str, part: Selection) -> None:
+        parts[game] = parts.get(game, Selection()).adding(part)
+
+    for path in selection.files:
+        from tilewright._compose.modules import Composition, read_module
+
+        module = read_module(Composition({}, selection, {}), path)
+        games[module.name] = [module.game]
+        add(module.game, Selection(files=(path,)))
+    items = [(name, Selection(names=(name,))) for name in selection.names]
+    for name, part in items + [(setting[0], Selection(settings=(setting,))) for setting in selection.settings]:
+        found = games.get(name) or [offer.game for offer in catalogue().offers if offer.name == name]
+        if not found:
+            raise mistake(catalogue().why_unknown(name, None, games))
+        for game in found:
+            add(game, part)
+    return parts

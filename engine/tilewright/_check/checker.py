@@ -1,0 +1,161 @@
+"""Checks a whole composition, and reports all its mistakes at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tilewright._check import core, forms
+from tilewright._check.core import NOTHING, Expr, Flow
+from tilewright._check.declarations import Declarer
+from tilewright._check.expressions import formula, truth
+from tilewright._check.flows import Definitions
+from tilewright._check.lanes import check_lanes
+from tilewright._check.printed import read_tile
+from tilewright._check.routines import replaceable
+from tilewright._check.shapes import Shape
+from tilewright._check.vocabulary import GLOBAL_WORDS
+from tilewright._check.world import World
+from tilewright._compose.modules import Composition, Home
+from tilewright._compose.names import Report
+from tilewright._compose.rulebook import FORMULAS, Rule, Rulebook, word
+from tilewright._errors import Problem, mistake
+from tilewright._program import Parameter
+from tilewright._syntax.node import Node
+from tilewright._types import NUMBER, PLAYER, TRUTH, ZONE, list_of
+
+MOST_TILES = 2000
+MOST_FIGURES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    name: str
+    title: str
+    count: int
+    shape: Shape
+
+
+@dataclass(slots=True)
+class Checked:
+    world: World
+    root: Flow  # its steps: the setup lines, the game, the ending, the winners
+    designs: list[Design]
+    figures: list[tuple[int, bool]]  # for each kind: how many, and whether they are shared
+    parameters: list[Parameter]
+    questions: list[Expr]
+    warnings: list[Problem]
+
+
+def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
+    """`questions` are further formulas, which see the names of every module."""
+    report = Report()
+    book = Rulebook(composition, report)
+    world = World(book)
+    definitions = Definitions(world)
+    parameters = Declarer(world, definitions).run()
+    if any(_is_declaration(problem, composition) for problem in report.problems):
+        report.stop_if_any()  # every use of what failed would be reported too
+
+    for rule in book.of_kind(*FORMULAS, "effect", "event"):
+        with report.going_on():
+            definitions.routine(rule, rule.node.place)
+    for rule in book.of_kind("flow"):
+        with report.going_on():
+            definitions.flow(rule, rule.node.place)
+    checked = Checked(world, Flow("", composition.game.header.place), [], [], parameters, [], [])
+    for stage in (_add_root, _add_designs, _add_figures):
+        with report.going_on():
+            stage(checked, definitions)
+    everywhere = Home("", frozenset(composition.modules))
+    for question in questions:
+        with report.going_on():
+            checked.questions.append(formula(question, definitions.scope(everywhere)))
+    with report.going_on():
+        definitions.refuse_unoffered_actions()
+    report.stop_if_any()
+    check_lanes(checked.root)
+    checked.warnings = list(dict.fromkeys([*composition.warnings, *report.warnings, *_shadows(book)]))
+    return checked
+
+
+def _is_declaration(problem: Problem, composition: Composition) -> bool:
+    lines = composition.of_kind("segment", "board", "zone", "kinds", "has", "shows")
+    places = {(line.node.place.file, line.node.place.line) for line in lines}
+    return problem.place is not None and (problem.place.file, problem.place.line) in places
+
+
+def _add_root(checked: Checked, definitions: Definitions) -> None:
+    world = checked.world
+    header = world.composition.game.header
+    home = Home(header[0].text, frozenset([header[0].text]))
+    scope, place = definitions.scope(home), header.place
+    setup = core.While(NOTHING, core.Op(TRUTH, "setup_lines[0] > 0"), definitions.ask(None, scope, place), place)
+    checked.root.steps.append(setup)
+    for name in ("game", "ending"):
+        rule = world.book.names["flow"].find(word(name, header), home)
+        if rule is None and name == "game":
+            raise mistake("A game needs a `flow game`, with its order of play.", place)
+        if rule and rule.node[1]:
+            raise mistake(f"`flow {name}` takes no parameters.", rule.node[1].place)
+        checked.root.steps.append(core.Run(NOTHING, world.flows[rule], (), place) if rule else core.PASS)
+
+    if rule := world.book.names["define"].find(word("winners", header), home):
+        routine = definitions.routine(rule, place)
+        if routine.parameters or routine.body.type != list_of(PLAYER):
+            raise mistake("`winners` must be a `set winners of player`.", rule.node.place)
+        winners: Expr = core.Call(routine.body.type, routine, ())
+    else:
+        everyone = GLOBAL_WORDS["seats"].meaning
+        assert isinstance(everyone, core.Walk)
+        seats = core.Source(list_of(PLAYER), everyone, (), place)
+        seat = forms.element_of(seats)
+        winners = core.Best(seats.type, seat, seats, core.Op(NUMBER, "score[{0}]", (seat,)), place)
+    winner = forms.element_of(winners)
+    checked.root.steps.append(core.For(NOTHING, winner, winners, core.Op(NOTHING, "crown({0})", (winner,)), place))
+
+
+def _count(rule: Rule, definitions: Definitions, most: int) -> int:
+    (part,) = rule.parts_of("count")
+    place = part.replacements[-1].line.node.place if part.replacements else part.body.place
+    count = forms.fixed(replaceable(part, definitions.scope(rule.home), NUMBER), place, "A count")
+    if not 0 <= count <= most:
+        raise mistake(f"`{part.title}` is {count}. It must be from 0 to {most}.", place)
+    for drop in rule.drops:
+        if forms.fixed(truth(drop.when, definitions.scope(drop.line.home)), drop.line.node.place, "A count"):
+            return 0
+    return count
+
+
+def _add_designs(checked: Checked, definitions: Definitions) -> None:
+    world = checked.world
+    rules = world.book.of_kind("tile")
+    for number, rule in enumerate(rules, 1):
+        with world.book.report.going_on():
+            shape = read_tile(world, rule, number)
+            checked.designs.append(Design(rule.name, rule.node[1].text, _count(rule, definitions, MOST_TILES), shape))
+    total = sum(design.count for design in checked.designs)
+    if total > MOST_TILES:
+        raise mistake(f"A game has at most {MOST_TILES} tiles, and this one has {total}.", rules[-1].node.place)
+    if rules and not any(zone.type == ZONE and not zone.per_player for zone in world.zones):
+        raise mistake(
+            "Tiles start in the game's first zone. Declare one: `zone bag, seen by nobody`.", rules[0].node.place
+        )
+
+
+def _add_figures(checked: Checked, definitions: Definitions) -> None:
+    for rule in checked.world.book.of_kind("figure"):
+        checked.figures.append((_count(rule, definitions, MOST_FIGURES), rule.node[2][0].text == "shared"))
+
+
+def _shadows(book: Rulebook) -> list[Problem]:
+    """A variant's own name hides the game's; usually a `replace` was meant."""
+    warnings = []
+    for rule in book.of_kind(*FORMULAS, "effect"):
+        for other in book.names[rule.kind].entries[rule.name]:
+            if other.module != rule.home.module and other.module in rule.home.visible:
+                message = (
+                    f"`{other.module}` has a `{rule.name}` too, which this does not change. For that, use `replace`."
+                )
+                warnings.append(Problem(message, rule.node[0].place, (other.place,)))
+    return warnings

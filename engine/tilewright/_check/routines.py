@@ -1,0 +1,118 @@
+"""Checks defines, values, sets, tests, effects and events."""
+
+from __future__ import annotations
+
+from tilewright._check import core, forms
+from tilewright._check.conditions import condition
+from tilewright._check.core import PASS, YES, Expr, Local, Routine
+from tilewright._check.effects import suite
+from tilewright._check.expressions import formula, is_of_kind, some_of, truth, typed
+from tilewright._check.overrides import overridden
+from tilewright._check.scope import Scope
+from tilewright._compose.order import Order
+from tilewright._compose.rulebook import Rule
+from tilewright._errors import mistake
+from tilewright._syntax.node import Node
+from tilewright._types import FEATURE, NONE, NUMBER, TERRAIN, TILE, Type, list_of
+
+
+def check_routine(rule: Rule, scope: Scope) -> Routine:
+    parameters = [Local(kind) for kind in parameter_types(rule, scope)]
+    for written, local in zip(rule.node[1], parameters, strict=True):
+        scope = scope.having(written[0].text, local)
+    match rule.kind:
+        case "define":
+            body = replaceable(rule, scope)
+        case "effect":
+            body = replaceable_effect(rule, scope)
+        case "event":
+            body = _event(rule, parameters, scope)
+        case _:
+            body = _combine(rule, scope)
+    return Routine(parameters, body, is_test=rule.kind == "test")
+
+
+def parameter_types(rule: Rule, scope: Scope) -> list[Type]:
+    kinds = []
+    names = [written[0].text for written in rule.node[1]]
+    for name, written in rule.node[1]:
+        kinds.append(scope.world.type_by_name(name, written, rule.home))
+        if names.count(name.text) > 1:
+            raise mistake(f"Two parameters are called `{name.text}`. Rename one, as in `other: ...`.", name.place)
+        if kinds[-1].is_list and rule.kind in ("effect", "event", "flow"):
+            raise mistake("Only a formula can take a list. Call this once for each element.", name.place)
+    return kinds
+
+
+def replaceable(rule: Rule, scope: Scope, wanted: Type | None = None, neutral: Expr | None = None) -> Expr:
+    """The formula of a rule, as the variants leave it."""
+    scope = scope.at(rule.home, rule.title)
+
+    def read(node: Node, inner: Scope, kind: Type) -> Expr:
+        return forms.expect(some_of(node, inner), kind, node.place) if kind.is_list else typed(node, inner, kind)
+
+    original = read(rule.body, scope, wanted) if wanted else formula(rule.body, scope)
+    if original.type.element == NONE:
+        raise mistake("It is not clear what this is none of. An empty list to add to is a `set`.", rule.body.place)
+    return overridden(rule, scope, original, lambda change, inner: read(change.body, inner, original.type), neutral)
+
+
+def replaceable_effect(rule: Rule, scope: Scope) -> Expr:
+    scope = scope.at(rule.home, rule.title)
+    neutral = None if rule.kind == "action" else PASS
+    body = overridden(rule, scope, suite(rule.body, scope), lambda change, inner: suite(change.body, inner), neutral)
+    return forms.choose(truth(rule.when, scope), body, PASS)
+
+
+def _combine(rule: Rule, scope: Scope) -> Expr:
+    """A value is the sum of its parts, a set their union, and a test holds if they all do."""
+    world = scope.world
+    neutral = YES if rule.kind == "test" else forms.number(0)
+    if rule.kind == "set":
+        neutral = forms.empty(list_of(world.type_of(rule.node[2], rule.home)))
+    parts = []
+    for part in Order(world.book, rule, "part").parts if any(p.positions for p in rule.parts) else rule.parts:
+        with world.book.report.going_on():
+            if rule.kind == "test":
+                value = condition(part, scope)
+            else:
+                value = replaceable(part, scope, neutral.type, neutral)
+                value = forms.choose(truth(part.when, scope.at(part.home)), value, neutral)
+            parts.append(forms.choose(_concerns_its_tile(part, scope), value, neutral))
+    if rule.kind == "test":
+        return forms.all_of(parts)
+    if rule.kind == "set":
+        return core.Distinct(neutral.type, core.Joined(neutral.type, tuple(parts)), rule.node.place)
+    total = " + ".join(f"{{{index}}}" for index in range(len(parts))) or "0"
+    code = f"checked({total}, {{site}})" if len(parts) > 1 else total
+    return core.Op(NUMBER, code, tuple(parts), rule.node.place, lambda *values: sum(values))
+
+
+def _concerns_its_tile(part: Rule, scope: Scope) -> Expr:
+    """A part that stands in a tile's block counts only when the rule's first tile is of that design."""
+    if part.design is None:
+        return YES
+    tile = next((local for local in scope.locals.values() if local.type == TILE), None)
+    if tile is None:
+        raise mistake(f"`{part.node[0].dotted()}` is not about a tile, so a tile cannot add to it.", part.node.place)
+    return is_of_kind(tile, part.design.node[0], scope.at(part.home))
+
+
+def _event(rule: Rule, parameters: list[Local], scope: Scope) -> Expr:
+    world = scope.world
+    effects = []
+    for handler in Order(world.book, rule, "handler").parts:
+        with world.book.report.going_on():
+            inner, filters = scope.at(handler.home), []
+            if len(handler.node[1]) > len(parameters):
+                raise mistake(f"`{rule.name}` has only {len(parameters)} parameters.", handler.node[1].place)
+            for (name, written), local in zip(handler.node[1], parameters, strict=False):
+                named = world.type_of(written, handler.home) if written else world.type_named(name, handler.home)
+                if named not in (None, local.type):
+                    raise mistake(f"In this place `{rule.name}` has {local.type.phrase()}.", name.place)
+                inner = inner.having(name.text, local)
+                # A parameter that is named after a kind of feature lets only that kind through.
+                if local.type == FEATURE and world.kind_names[TERRAIN].find(written or name, handler.home):
+                    filters.append(is_of_kind(local, written or name, inner))
+            effects.append(forms.choose(forms.all_of(filters), replaceable_effect(handler, inner), PASS))
+    return forms.block(effects)

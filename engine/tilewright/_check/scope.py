@@ -1,0 +1,41 @@
+"""What a line can see."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from tilewright._check.core import Expr, Flow, Routine
+from tilewright._check.world import World
+from tilewright._compose.modules import Home
+from tilewright._compose.rulebook import Rule
+from tilewright._errors import Place
+
+
+class Definitions(Protocol):
+    """Checks a named rule when it is first used."""
+
+    def routine(self, rule: Rule, used_at: Place) -> Routine: ...
+
+    def flow(self, rule: Rule, used_at: Place) -> Flow: ...
+
+    def ask(self, player: Expr | None, scope: Scope, place: Place) -> Expr: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    world: World
+    definitions: Definitions
+    home: Home
+    title: str = ""  # of the rule that the line is part of
+    locals: Mapping[str, Expr] = field(default_factory=dict)
+    steps: tuple[Rule, ...] = ()  # of the flow, if the line is in a step or an action
+    step: Rule | None = None
+    in_action: bool = False
+
+    def having(self, name: str, value: Expr) -> Scope:
+        return replace(self, locals={**self.locals, name: value})
+
+    def at(self, home: Home, title: str = "") -> Scope:
+        return replace(self, home=home, title=title or self.title)

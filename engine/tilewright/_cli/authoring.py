@@ -1,0 +1,141 @@
+"""The commands for those who write rules: `check`, `test` and `list`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from tilewright._cli.common import (
+    Backend,
+    JsonOption,
+    RulesArgument,
+    counted,
+    plain_errors,
+    show,
+    show_json,
+    show_table,
+    tell,
+)
+from tilewright._cli.ledger import show_ledger
+from tilewright._errors import Problem, RulesError
+from tilewright._selection import Selection, select
+
+QuickBackend = Annotated[Backend, typer.Option(help="What runs the rules; auto is python here, which starts sooner.")]
+
+
+def _quick(backend: Backend) -> str:
+    return "native" if backend is Backend.native else "python"
+
+
+def _whole(selection: Selection) -> Selection:
+    """A variant on its own brings its game and prerequisites; rules that name a game are taken as they are."""
+    from tilewright._build import completed
+    from tilewright._host import catalogue
+
+    return selection if set(selection.names) & set(catalogue().games()) else completed(selection)
+
+
+def _problem_data(problem: Problem) -> dict[str, Any]:
+    place = asdict(problem.place) if problem.place else {}
+    return {"message": problem.message, **place, "related": [asdict(other) for other in problem.related]}
+
+
+def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:
+    """Load and type-check rules, and report every mistake. A variant's file on its own is enough.
+
+    Example: tilewright check ./my.rules
+    """
+    from tilewright._play.runtime import runtime_for
+
+    try:
+        runtime = runtime_for(_whole(select(rules)), _quick(backend))
+        program = runtime.program
+        for players in range(program.players[0], program.players[1] + 1):
+            runtime.opening(players)
+    except RulesError as error:
+        if as_json:
+            show_json({"status": "error", "errors": list(map(_problem_data, error.problems)), "warnings": []})
+        else:
+            tell(f"{error}\n{counted(len(error.problems), 'mistake')} found.")
+        raise typer.Exit(2) from None
+    if as_json:
+        show_json({"status": "ok", "errors": [], "warnings": list(map(_problem_data, program.warnings))})
+        return
+    for warning in program.warnings:
+        tell(str(Problem(f"warning: {warning.message}", warning.place, warning.related)))
+    show(f"{'+'.join(program.modules)}: no mistakes found; {counted(program.sizes['TILE_COUNT'], 'tile')}.")
+
+
+def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:
+    """Run the examples in the files that RULES names, each under its own variant alone.
+
+    Example: tilewright test village
+    """
+    from tilewright._build import build, composed
+    from tilewright._play.examples import examples_of, run_example
+    from tilewright._play.runtime import chosen_backend
+
+    with plain_errors():
+        selection = select(rules)
+        build(_whole(selection))
+        examples = examples_of(composed(selection))
+        engine = chosen_backend(_quick(backend))
+    outcomes = []
+    for example in examples:
+        failure = run_example(example, engine)
+        place = failure.place if failure else example.node.place
+        outcome = {"variant": example.module, "title": example.title, "status": "failed" if failure else "passed"}
+        details = {"message": failure.message, "ledger": failure.ledger} if failure else {}
+        outcomes.append({**outcome, "file": place.file, "line": place.line, **details})
+        if not as_json:
+            show(f"{'FAILED' if failure else 'ok    '}  {example.module}: {example.title}")
+            if failure:
+                show(str(Problem(failure.message, failure.place)))
+                if failure.ledger:
+                    show_ledger(failure.ledger)
+                show()
+    failed = sum(outcome["status"] == "failed" for outcome in outcomes)
+    if as_json:
+        show_json({"passed": len(outcomes) - failed, "failed": failed, "examples": outcomes})
+    else:
+        show(f"{len(outcomes) - failed} passed, {failed} failed")
+    if not outcomes:
+        tell('These rules have no examples. Start one with a line such as `example "what it shows"`.')
+    raise typer.Exit(1 if failed else 0)
+
+
+def list_rules(as_json: JsonOption = False) -> None:
+    """Show the installed games and variants, with their parameters.
+
+    Example: tilewright list
+    """
+    from tilewright._compose.summary import summary_of
+    from tilewright._host import catalogue
+
+    problems = list(catalogue().broken)
+    summaries = []
+    for offer in sorted(catalogue().offers, key=lambda offer: (offer.game, offer.kind, offer.name)):
+        try:
+            summaries.append(summary_of(offer))
+        except RulesError as error:
+            problems.append(str(error))
+    for problem in problems:
+        tell(problem)
+    if as_json:
+        kinds = {"games": "game", "variants": "variant", "libraries": "library"}
+        show_json({key: [summary for summary in summaries if summary["kind"] == kind] for key, kind in kinds.items()})
+        return
+    rows = []
+    for summary in summaries:
+        if summary["kind"] == "game":
+            rows.append([summary["name"], "{} to {} players".format(*summary["players"]), summary["description"]])
+        elif summary["kind"] == "variant":
+            needs = f"needs {', '.join(summary['needs'])}" if summary["needs"] else ""
+            rows.append([f"  +{summary['name']}", needs, summary["description"]])
+        for parameter in summary["parameters"]:
+            rows.append(
+                [f"    +{summary['name']}.{parameter['name']}={parameter['default']}", "", parameter["description"]]
+            )
+    show_table(["name", "", "description"], rows)

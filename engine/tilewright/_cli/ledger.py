@@ -1,0 +1,38 @@
+"""Prints a ledger for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tilewright._cli.common import short_path, show, show_table
+
+
+def show_ledger(ledger: list[dict[str, Any]], players: Sequence[str] | None = None) -> None:
+    rows: list[list[object]] = []
+    for entry in ledger:
+        name = players[entry["player"]] if players else f"p{entry['player'] + 1}"
+        head = [entry["move"], name, entry["category"], entry["points"]]
+        for line in _lines(entry["terms"], 0):
+            rows.append([*head, *line])
+            head = [""] * len(head)
+    if rows:
+        show_table(["move", "player", "category", "points", "term", "written at"], rows, numeric=[0, 3])
+    else:
+        show("Nobody has scored.")
+
+
+def _lines(terms: list[dict[str, Any]], depth: int) -> Iterator[tuple[str, str]]:
+    indent = "  " * depth
+    for term in terms:
+        changed = "replaced" in term or "dropped" in term
+        yield f"{indent}{term['rule']} = {term['points']}" + (f" by {term['by']}" if changed else ""), _source(term)
+        for key, verb in (("replaced", "replaces"), ("dropped", "drops")):
+            if old := term.get(key):
+                worth = "" if old["points"] is None else f" = {old['points']}"
+                yield f"{indent}  {verb} {old['rule']}{worth}", _source(old)
+        yield from _lines(term.get("terms", []), depth + 1)
+
+
+def _source(term: dict[str, Any]) -> str:
+    return f"{short_path(term['file'])}:{term['line']}"

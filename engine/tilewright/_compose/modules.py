@@ -1,0 +1,235 @@
+"""Finds and reads the files that a selection names, and everything that these bring in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
+from tilewright._host import Catalogue
+from tilewright._selection import Selection
+from tilewright._syntax.node import Node
+from tilewright._syntax.parser import parse_file
+from tilewright._text import decode
+
+LANGUAGE_VERSION = 1
+LARGEST_FILE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """The module in which a line stands, and those whose names it may use."""
+
+    module: str
+    visible: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Declaration:
+    node: Node
+    home: Home
+
+
+@dataclass(slots=True, eq=False)
+class Module:
+    """A game, a variant or a library."""
+
+    header: Node
+    body: Node
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.header[0].text
+
+    @property
+    def game(self) -> str:
+        return self.name if self.header.kind == "game" else self.header[1].text
+
+    def named_by(self, *kinds: str) -> list[Node]:
+        return [name for line in self.body if line.kind in kinds for name in line[0]]
+
+
+@dataclass(slots=True)
+class Composition:
+    modules: dict[str, Module]  # the game first, then by name
+    selection: Selection
+    sources: Mapping[str, bytes]  # these stand in for the files on disk
+    declarations: list[Declaration] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # all that was read, by its path
+    warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def game(self) -> Module:
+        return next(iter(self.modules.values()))
+
+    def of_kind(self, *kinds: str) -> list[Declaration]:
+        return [line for line in self.declarations if line.node.kind in kinds]
+
+    def read(self, path: Path, place: Place | None = None) -> bytes:
+        if str(path) in self.sources:
+            return self.files.setdefault(str(path), self.sources[str(path)])
+        try:
+            if path.exists() and not path.is_file():
+                raise mistake(f"{path} is not a file.", place)
+            with path.open("rb") as file:
+                data = file.read(LARGEST_FILE + 1)
+        except OSError as error:
+            raise mistake(f"Cannot read {path}: {error.strerror}.", place) from None
+        if len(data) > LARGEST_FILE:
+            raise mistake(f"{path} has more than {LARGEST_FILE:,} bytes. Split it with `include`.", place)
+        self.files[str(path)] = data
+        return data
+
+    def parse(self, path: Path, place: Place | None = None) -> Node:
+        return parse_file(decode(self.read(path, place)), str(path))
+
+
+def compose(
+    selection: Selection, catalogue: Catalogue, complete: bool = False, sources: Mapping[str, bytes] | None = None
+) -> Composition:
+    """With `complete`, the game and the prerequisites are brought in rather than asked for."""
+    return _Composer(Composition({}, selection, sources or {}), catalogue, complete).run()
+
+
+def read_module(composition: Composition, path: Path) -> Module:
+    header, body = composition.parse(path)
+    if not header:
+        raise mistake("A rules file starts with a line such as `variant NAME for GAME`.", Place(str(path), 1))
+    if not header[0].text.islower():
+        raise mistake(f"Write this name in small letters: `{header[0].text.lower()}`.", header[0].place)
+    for line in body:
+        if line.kind == "language" and not 1 <= line[0].integer() <= LANGUAGE_VERSION:
+            known = f"This tilewright reads language {LANGUAGE_VERSION}"
+            raise mistake(f"{known}; upgrade it to use this file.", line.place)
+    return Module(header, body, path)
+
+
+class _Composer:
+    def __init__(self, result: Composition, catalogue: Catalogue, complete: bool) -> None:
+        self.result = result
+        self.modules = self.result.modules
+        self.catalogue = catalogue
+        self.complete = complete
+        self.game: str | None = None
+
+    def run(self) -> Composition:
+        selection = self.result.selection
+        for path in selection.files:
+            self.add(read_module(self.result, path))
+        names = [*selection.names, *(module for module, _, _ in selection.settings)]
+        games = {name for name in names if name in self.catalogue.games()}
+        games |= {module.name for module in self.modules.values() if module.header.kind == "game"}
+        if len(games) > 1:
+            raise mistake(f"The rules name {len(games)} games, {listing(sorted(games))}. Keep one.")
+        self.game = min(games, default=None)
+        for name in names:
+            self.bring(name)
+        if self.game is None:
+            self.bring_game()
+        self.check_relations()
+
+        ordered = sorted(self.modules.values(), key=lambda module: (module.name != self.game, module.name))
+        self.result.modules = {module.name: module for module in ordered}
+        for module in ordered:
+            home = Home(module.name, self.visible_from([module.name, module.game]))
+            self.result.declarations += self.flatten(module.body, home, (module.path,))
+        return self.result
+
+    def bring_game(self) -> None:
+        if not self.modules:
+            raise mistake("The rules name no game. `tilewright list` shows what is installed.")
+        module = next(iter(self.modules.values()))
+        if not self.complete:
+            raise mistake(f"`{module.name}` is not a game. Name its game too: `{module.game}+...`.")
+        self.game = module.game
+        self.bring(module.game, module.header[1].place)
+
+    def add(self, module: Module) -> None:
+        if twin := self.modules.get(module.name):
+            message = f"Two files are called `{module.name}`. Rename one, or leave it out."
+            raise mistake(message, module.header[0].place, twin.header[0].place)
+        self.modules[module.name] = module
+
+    def bring(self, name: str, place: Place | None = None) -> None:
+        if name not in self.modules:
+            offer = self.catalogue.named(name, self.game)
+            if offer is None:
+                raise mistake(self.catalogue.why_unknown(name, self.game, self.modules), place)
+            self.add(read_module(self.result, offer.path))
+
+    def check_relations(self) -> None:
+        seen: set[str] = set()
+        while fresh := sorted(self.modules.keys() - seen):
+            seen.update(fresh)
+            for module in [self.modules[name] for name in fresh]:
+                if module.game != self.game:
+                    hint = suggestion(module.game, [self.game or ""]) or " Leave it out."
+                    message = f"`{module.name}` is for {module.game}, not for {self.game}.{hint}"
+                    raise mistake(message, module.header[1].place)
+                for name in module.named_by("uses", *(["needs"] if self.complete else [])):
+                    self.bring(name.text, name.place)
+        problems = [problem for module in self.modules.values() for problem in self.unmet(module)]
+        if problems:
+            raise RulesError(*problems)
+
+    def unmet(self, module: Module) -> Iterator[Problem]:
+        for name in module.named_by("needs"):
+            if name.text not in self.modules:
+                known = [offer.name for offer in self.catalogue.offers]
+                hint = "" if name.text in known else suggestion(name.text, known)
+                advice = hint or f" Add `+{name.text}` to the rules."
+                yield Problem(f"`{module.name}` needs `{name.text}`.{advice}", name.place)
+        for name in module.named_by("conflicts"):
+            if name.text in self.modules:
+                yield Problem(f"`{module.name}` conflicts with `{name.text}`. Leave one of them out.", name.place)
+
+    def visible_from(self, names: list[str]) -> frozenset[str]:
+        visible = set(names)
+        pending = list(names)
+        while pending:
+            found = {name.text for name in self.modules[pending.pop()].named_by("needs", "uses")} - visible
+            visible |= found
+            pending += found
+        return frozenset(visible)
+
+    def flatten(self, body: Node, home: Home, files: tuple[Path, ...]) -> Iterator[Declaration]:
+        """The declarations that count, with included files and `with` blocks in their place."""
+        for node in body:
+            if node.kind == "with":
+                names = [name.text for name in node[0]]
+                self.warn_if_misspelt(node[0])
+                if all(name in self.modules for name in names):
+                    inner = Home(home.module, home.visible | self.visible_from(names))
+                    yield from self.flatten(node[1], inner, files)
+            elif node.kind == "include":
+                yield from self.include(node[0], home, files)
+            elif node.kind in ("needs", "uses", "conflicts") and body is not self.modules[home.module].body:
+                raise mistake(f"`{node.kind}` belongs at the top level of a variant's own file.", node.place)
+            else:
+                yield Declaration(node, home)
+
+    def warn_if_misspelt(self, names: Node) -> None:
+        known = {*self.modules, *(offer.name for offer in self.catalogue.offers)}
+        for name in names:
+            if name.text not in known:
+                message = f"No variant `{name.text}` is installed, so these lines do not count."
+                self.result.warnings.append(Problem(message + suggestion(name.text, known), name.place))
+
+    def include(self, name: Node, home: Home, files: tuple[Path, ...]) -> Iterator[Declaration]:
+        path = self.beneath(files[-1].parent, name)
+        if str(path) in self.result.files:
+            raise mistake(f"{path.name} is part of the rules already. Include it only once.", name.place)
+        header, body = self.result.parse(path, name.place)
+        if header:
+            message = f"{path.name} is a {header.kind} of its own. Write `uses {header[0].text}` to bring it in."
+            raise mistake(message, name.place)
+        yield from self.flatten(body, home, (*files, path))
+
+    @staticmethod
+    def beneath(folder: Path, name: Node) -> Path:
+        path = (folder / name.text.replace("\0", "")).resolve()
+        if not path.is_relative_to(folder):
+            raise mistake("A rules file may include only files beneath its own folder.", name.place)
+        return path

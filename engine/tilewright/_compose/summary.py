@@ -1,0 +1,39 @@
+"""What a rules file says about itself, without composing it with anything."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from tilewright._compose.modules import Composition, read_module
+from tilewright._host import Offer
+from tilewright._selection import Selection
+from tilewright._syntax.node import Node
+
+
+def filled_in(sentence: str, values: dict[str, str]) -> str:
+    """The sentence with the values of the parameters that it names in {braces}."""
+    return re.sub(r"\{(\w+)\}", lambda hole: values.get(hole[1], hole[0]), sentence)
+
+
+def summary_of(offer: Offer) -> dict[str, Any]:
+    module = read_module(Composition({}, Selection(), {}), offer.path)
+    parameters = [_parameter(line) for line in module.body if line.kind == "parameter"]
+    description = " ".join(line[0].text for line in module.body if line.kind == "description")
+    summary = {
+        "name": module.name,
+        "kind": module.header.kind,
+        "game": module.game,
+        "description": filled_in(description, {parameter["name"]: parameter["default"] for parameter in parameters}),
+        **{kind: [name.text for name in module.named_by(kind)] for kind in ("needs", "uses", "conflicts")},
+        "parameters": parameters,
+        "file": str(offer.path),
+    }
+    if module.header.kind == "game":
+        _, fewest, most = module.header
+        summary["players"] = [fewest.integer(), (most or fewest).integer()]
+    return summary
+
+
+def _parameter(line: Node) -> dict[str, str]:
+    return {"name": line[0].text, "default": line[1].literal(), "description": line[3].text}

@@ -1,0 +1,93 @@
+"""Finds plugins through their entry points, and collects once what they offer."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pluggy
+
+from tilewright._errors import listing, mistake, suggestion
+from tilewright._text import decode
+
+PROJECT = "tilewright"
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
+_HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \t]+(\w+)", re.MULTILINE)
+
+
+class Hooks:
+    @_hookspec
+    def tilewright_rules(self) -> Iterable[str | os.PathLike[str]]:
+        """Return the paths of rules files, each a game, a variant or a library."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A rules file that a plugin offers. Installed does not mean enabled."""
+
+    kind: str
+    name: str
+    game: str
+    path: Path
+    plugin: str
+
+
+@dataclass(slots=True)
+class Catalogue:
+    offers: list[Offer] = field(default_factory=list)
+    broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
+
+    def games(self) -> list[str]:
+        return sorted({offer.name for offer in self.offers if offer.kind == "game"})
+
+    def named(self, name: str, game: str | None) -> Offer | None:
+        found = [offer for offer in self.offers if offer.name == name and game in (None, offer.game)]
+        if len({offer.game for offer in found}) > 1:
+            raise mistake(f"`{name}` exists for {listing(o.game for o in found)}. Name the game too.")
+        if len(found) > 1:
+            raise mistake(f"The plugins {listing(o.plugin for o in found)} each offer `{name}`. Uninstall one.")
+        return found[0] if found else None
+
+    def why_unknown(self, name: str, game: str | None, loose: Iterable[str] = ()) -> str:
+        if other := next((offer for offer in self.offers if offer.name == name), None):
+            return f"`{name}` is for {other.game}, not for {game}. Leave it out."
+        known = [offer.name for offer in self.offers if game in (None, offer.game)]
+        hint = suggestion(name, [*known, *loose]) or " `tilewright list` shows what is installed."
+        return " ".join([f"There is no game or variant called `{name}`.{hint}", *self.broken])
+
+
+@functools.cache
+def catalogue() -> Catalogue:
+    from importlib.metadata import entry_points
+
+    found = Catalogue()
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(Hooks)
+    for entry in sorted(entry_points(group=PROJECT), key=lambda entry: (entry.name, entry.value)):
+        try:
+            plugin = entry.load()
+            if not manager.is_registered(plugin):
+                others = manager.get_plugins()
+                manager.register(plugin, entry.value)
+                manager.check_pending()
+                offered = manager.subset_hook_caller("tilewright_rules", others)()
+                found.offers += [_offer(Path(path), entry.name) for paths in offered for path in paths]
+        except Exception as error:  # a stranger's code may raise anything, and must not take the others down
+            found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")
+            if manager.has_plugin(entry.value):
+                manager.unregister(name=entry.value)
+    return found
+
+
+def _offer(path: Path, plugin: str) -> Offer:
+    header = _HEADER.search(decode(path.read_bytes()))
+    if header is None:
+        raise mistake(f"{path} has no first line such as `variant NAME for GAME`")
+    kind, name, game = header.groups()
+    return Offer(kind, name, name if kind == "game" else game, path.resolve(), plugin)

@@ -1,0 +1,160 @@
+"""The arrays that the kernel works on. The linker gives each its place, and each size its value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+
+class Size(int):
+    """A number that depends on the rules."""
+
+
+class Array:
+    """A run of integers in one of three buffers: a game's `state`, the constant `table`, or scratch `work`."""
+
+    __getitem__: Callable[[int], int]
+    __setitem__: Callable[[int, int], None]
+
+    def __init__(self, buffer: str, size: str = "") -> None:
+        self.buffer = buffer
+        self.size = size
+
+
+def state(size: str = "1") -> Array:
+    return Array("state", size)
+
+
+def work(size: str = "1") -> Array:
+    return Array("work", size)
+
+
+def table() -> Array:
+    return Array("table")
+
+
+class Fault(Exception):
+    """A rule failed while it ran. The arguments are what went wrong, and the number of the source line."""
+
+
+OVERFLOW = 1
+DIVISION_BY_ZERO = 2
+ENDLESS = 3
+LIST_FULL = 4
+IS_NONE = 5
+CELL_TAKEN = 6
+OFF_BOARD = 7
+NOT_LAID = 8
+CONFLICT = 9
+STUCK = 10
+TOO_MANY_MOVES = 11
+NOT_OWN = 12
+OUT_OF_BOUNDS = 13
+
+SEATS = Size()  # the most players, and one for none
+MOST_MOVES = Size()
+ROW = Size()  # a move in a list: its action, then its arguments
+TILE_COUNT = Size()
+FIGURE_COUNT = Size()
+SEGMENTS = Size()
+BUCKET_MASK = Size()
+SITE_COUNT = Size()
+HAS_SECRETS = Size()  # whether a player can lose sight of a tile
+
+settings = table()
+choice_options = table()  # where the options of a choice start in choice_option
+choice_option = table()
+
+player_count = state()
+score = state("SEATS")
+category_score = state("CATEGORIES * SEATS")
+is_winner = state("SEATS")
+
+# Zones hold tiles or figures in order. A board is a zone too, and has one of the lowest numbers.
+zone_first = state("ZONES")
+zone_last = state("ZONES")
+zone_size = state("ZONES")
+zone_viewers = table()  # a bit for each player
+zone_owner = table()
+
+tile_zone = state("TILES")
+tile_next = state("TILES")
+tile_previous = state("TILES")
+tile_cell = state("TILES")
+tile_rotation = state("TILES")
+tile_design = table()
+tile_segments = table()  # its first segment; those of the next tile follow its last
+tile_faces = table()  # its first face. A face is a design in one rotation
+tile_luck = table()  # a random key made from its name
+tile_looks = table()  # its distinct rotations are tile_looks up to tile_looks_end
+tile_looks_end = table()
+# Hidden tiles in the same pool cannot be told apart by that player.
+tile_pool = state("POOLS")
+
+face_edges = table()  # the terrain of each edge, in EDGE_BITS bits
+face_port = table()  # for each of 12 ports, 1 + the index of the segment that reaches it
+
+# A site is a cell that holds a tile or lies beside one. Sites are found by a hash of the cell.
+bucket_first = state("BUCKET_MASK + 1")
+site_chain = state("SITE_COUNT")
+site_cell = state("SITE_COUNT")
+site_tile = state("SITE_COUNT")
+site_demand = state("SITE_COUNT")  # the edges that face it, packed like face_edges
+site_mask = state("SITE_COUNT")  # the sides on which it has a neighbour
+site_next = state("SITE_COUNT")  # along the frontier
+site_previous = state("SITE_COUNT")
+sites_used = state()
+site_spare = state()
+frontier_first = state("ZONES")
+board_west = table()
+board_east = table()
+board_north = table()
+board_south = table()
+side_step = table()  # from a cell to its neighbours: north, east, south, west, then the corners
+
+# A feature is known by one of its segments, the root. Its segments form a chain from there.
+segment_root = state("SEGMENTS")
+segment_next = state("SEGMENTS")
+feature_size = state("SEGMENTS")
+feature_open = state("SEGMENTS")  # ports that face an empty cell
+feature_figure = state("SEGMENTS")
+segment_tile = table()
+segment_kind = table()
+segment_ports = table()  # a bit for each, before rotation
+segment_twin = table()  # the previous segment of its kind on its tile
+segment_borders = table()  # where its neighbours start in border_segment
+border_segment = table()
+terrain_spot = table()  # how a move names a segment of this terrain that reaches no port
+
+figure_zone = state("FIGURE_COUNT + 1")  # 0 at home
+figure_tile = state("FIGURE_COUNT + 1")
+figure_segment = state("FIGURE_COUNT + 1")
+figure_next = state("FIGURE_COUNT + 1")  # on the same feature
+figure_owner = table()
+figure_kind = table()
+player_figures = table()  # his first figure; those of the next player follow his last
+
+# A lane is a thread of play: lane 0 is the game's own, and lane n is player n's while all move at once.
+lane = work()
+waiting_at = state("SEATS")
+asked = state("SEATS")  # 0 for chance
+lane_busy = state("SEATS")
+together_count = state()
+is_over = state()
+setup_lines = state()
+move_count = state()
+draw_count = state()
+# Defaults that the engine took by itself since the last move that was no default.
+stretch = state()
+silent_stretch = state("ACTIONS")
+silent_count = state("ACTIONS")
+
+action_is_default = table()
+action_notation = table()  # for each argument of each action
+ask_site = table()
+
+fuel = work()
+supposing = work()
+moves = work("MOST_MOVES * ROW")
+written = work("MOST_MOVES * ROW")
+chosen = work("ROW")
+wanted = work("ROW")

@@ -1,0 +1,40 @@
+"""What the kernel needs from the rules and from a back end. The linker puts their functions in place of these."""
+
+from __future__ import annotations
+
+
+def run_rules() -> int:
+    """Go on from where the game stands, until it waits for a move (1) or is over (0)."""
+    raise NotImplementedError
+
+
+def skip_to_ending() -> int:
+    """Make the ending come next, unless it has begun."""
+    raise NotImplementedError
+
+
+def list_moves(ask: int, stop: int) -> int:
+    """Put the legal moves of an `ask` in `moves`, up to `stop`, and return where they end."""
+    raise NotImplementedError
+
+
+def find_move(action: int) -> int:
+    """If the move in `wanted` is legal, put it first in `moves`."""
+    raise NotImplementedError
+
+
+def draw_move(ask: int, salt: int) -> int:
+    """Put the chance move with the lowest lot first in `moves`, if there is any.
+
+    A move's lot depends on the salt and its own name alone, so that two games from one seed draw alike
+    even when their bags differ a little.
+    """
+    raise NotImplementedError
+
+
+def save_state(copy: int) -> None:
+    raise NotImplementedError
+
+
+def restore_state(copy: int) -> None:
+    raise NotImplementedError

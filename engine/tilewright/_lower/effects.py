@@ -1,0 +1,107 @@
+"""Lowers the effects that do not wait for a move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tilewright._check import core
+from tilewright._check.core import Expr
+from tilewright._errors import Place
+from tilewright._lower.formulas import Env, Formulas, Run, current
+from tilewright._lower.unit import Unit, Writer
+from tilewright._program import Note
+
+Jump = Callable[[core.GoTo | core.End, Writer], None]
+
+
+def does_nothing(effect: Expr) -> bool:
+    if isinstance(effect, core.Call):
+        return does_nothing(effect.routine.body)
+    return isinstance(effect, core.Block) and all(map(does_nothing, effect.effects))
+
+
+class Effects:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.formulas = Formulas(unit, self.write)
+
+    def write(self, effect: Expr, env: Env, out: Writer, jump: Jump | None = None) -> None:
+        formulas = self.formulas
+        match effect:
+            case _ if does_nothing(effect):
+                pass
+            case core.Block():
+                for line in effect.effects:
+                    if isinstance(line, core.Let):
+                        env = self.let(line, env, out)
+                    else:
+                        self.write(line, env, out, jump)
+            case core.If():
+                self.branch(effect, env, out, jump)
+            case core.For():
+                run = formulas.gathered(effect.domain, env, out, effect.place)
+                variable, body = effect.variable, effect.body
+                formulas.through(
+                    run,
+                    variable.type,
+                    out,
+                    lambda x: self.write(body, {**env, variable: current(variable.type, x)}, out, jump),
+                )
+            case core.While():
+                with out.block(f"while {formulas.value(effect.condition, env)}"):
+                    out(f"spend({self.unit.site(effect.place)})")
+                    self.write(effect.body, env, out, jump)
+            case core.Assign():
+                self.assign(effect.target, effect.value, env, out)
+            case core.Score():
+                self.score(effect, env, out)
+            case core.Upkeep():
+                with out.block("if lane[0] == 0"):
+                    out(formulas.call(core.Call(core.NOTHING, effect.routine, ()), env))
+            case core.GoTo() | core.End():
+                assert jump is not None
+                jump(effect, out)
+            case _:
+                out(formulas.value(effect, env))
+
+    def branch(self, effect: core.If, env: Env, out: Writer, jump: Jump | None) -> None:
+        rest: Expr = effect
+        while isinstance(rest, core.If):
+            with out.block(f"{'if' if rest is effect else 'elif'} {self.formulas.value(rest.condition, env)}"):
+                self.write(rest.then, env, out, jump)
+            rest = rest.otherwise
+        if not does_nothing(rest):
+            with out.block("else"):
+                self.write(rest, env, out, jump)
+
+    def let(self, let: core.Let, env: Env, out: Writer) -> Env:
+        if let.value.type.is_list:
+            return {**env, let.variable: self.formulas.gathered(let.value, env, out, let.place)}
+        return {**env, let.variable: current(let.value.type, out.variable(self.formulas.value(let.value, env)))}
+
+    def assign(self, target: core.Read, value: Expr, env: Env, out: Writer) -> None:
+        array, row = self.formulas.address(target, env, writing=True)
+        if target.type.is_list:
+            run = self.formulas.gathered(value, env, out, target.place)
+            self.store(run, array, out.kept(row), self.unit.stored(target.slot).row_size, target.place, out)
+        else:
+            out(f"{array}[{row}] = {self.formulas.value(value, env)}")
+
+    def store(self, run: Run, array: str, row: str, row_size: int, place: Place, out: Writer) -> None:
+        with out.block(f"if {run.length} >= {row_size}"):
+            out(f"raise Fault(LIST_FULL, {self.unit.site(place)})")
+        index = self.unit.fresh()
+        # What a longer list leaves behind is cleared, so that equal states are equal numbers.
+        with out.block(f"for {index} in range({run.length}, {array}[{row}])"):
+            out(f"{array}[{row} + 1 + {index}] = 0")
+        with out.block(f"for {index} in range({run.length})"):
+            out(f"{array}[{row} + 1 + {index}] = {run.array}[{index}]")
+        out(f"{array}[{row}] = {run.length}")
+
+    def score(self, score: core.Score, env: Env, out: Writer) -> None:
+        player = out.kept(self.formulas.value(score.player, env))
+        points = self.formulas.value(score.points, env)
+        if self.unit.traced:
+            note = self.unit.note(Note(score.origin))
+            points = f"trace_payment({note}, {player}, {score.category}, lambda: {points}, supposing[0])"
+        out(f"award({player}, {score.category}, {points}, {self.unit.site(score.origin.place)})")

@@ -1,0 +1,247 @@
+"""Lowers each flow to a function that can stop at a wait and go on from there.
+
+It returns DONE, WAITING, or the number of an outer flow that is to end. Whatever it needs after a wait is in the
+game's state.
+"""
+
+from __future__ import annotations
+
+from tilewright._check import core
+from tilewright._check.core import Expr, Flow, Slot, inside
+from tilewright._errors import Place
+from tilewright._lower.asks import Asks
+from tilewright._lower.effects import Effects, does_nothing
+from tilewright._lower.formulas import Env, Run, current, is_unique
+from tilewright._lower.unit import Unit, Writer
+from tilewright._program import Origin
+from tilewright._types import NUMBER, Type
+
+DONE, WAITING = 0, 1
+_ELSEWHERE = (core.Call, core.Run, core.Upkeep)
+
+
+def _is_plain(effect: Expr) -> bool:
+    """Whether it can run as ordinary code: it never waits, and leaves no loop by a jump."""
+    match effect:
+        case core.Ask() | core.Run() | core.Together():
+            return False
+        case core.Block():
+            return all(map(_is_plain, effect.effects))
+        case core.If():
+            return _is_plain(effect.then) and _is_plain(effect.otherwise)
+        case core.For() | core.While():
+            return _is_plain(effect.body) and not any(isinstance(e, core.GoTo) for e in inside(effect.body, _ELSEWHERE))
+    return True
+
+
+class Flows:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.effects = Effects(unit)
+        self.asks = Asks(self.effects)
+        self.functions: dict[Flow, str] = {}
+        self.endings: dict[Flow, int] = {}
+
+    def function(self, flow: Flow, env: Env | None = None) -> str:
+        if flow not in self.functions:
+            self.functions[flow] = _Machine(self, flow).write(env or {})
+        return self.functions[flow]
+
+    def ending_code(self, flow: Flow) -> int:
+        return self.endings.setdefault(flow, WAITING + 1 + len(self.endings))
+
+    def add_root(self, root: Flow) -> None:
+        ending = 2
+        machine = _Machine(self, root)
+        machine.targets.add(ending)
+        machine.write({}, "run_rules")
+        self.unit.initial[self.unit.counter(root)] = 1
+        self.asks.finish()
+
+        out = Writer(self.unit)
+        if isinstance(run := root.steps[ending], core.Run):
+            with out.block(f"if {self.unit.counter(run.flow)}[0]"):
+                out("return 0")
+        for counter in self.unit.counters.values():
+            out(*(f"{counter}[{row}] = 0" for row in range(self.unit.arrays[counter][1])))
+        out(f"{self.unit.counter(root)}[0] = {machine.step_label(ending)}", "return 1")
+        self.unit.function([], out, "skip_to_ending")
+
+
+class _Machine:
+    def __init__(self, flows: Flows, flow: Flow) -> None:
+        self.flows = flows
+        self.flow = flow
+        self.unit = flows.unit
+        self.effects = flows.effects
+        self.formulas = flows.effects.formulas
+        self.out = Writer(self.unit)
+        self.lane = "lane[0]" if flow.in_lanes else "0"
+        self.counter = f"{self.unit.counter(flow)}[{self.lane}]"
+        self.labels = len(flow.steps) + 1
+        self.targets = {line.step for line in inside(flow.steps, _ELSEWHERE) if isinstance(line, core.GoTo)}
+
+    @staticmethod
+    def step_label(step: int) -> int:
+        return step + 1
+
+    def write(self, env: Env, name: str = "") -> str:
+        out = self.out
+        out(f"at = {self.counter}")
+        with out.block("while True"):
+            out.enter(f"if at == {self.step_label(0)}")
+            for index, step in enumerate(self.flow.steps):
+                if index and index in self.targets:
+                    self.mark(self.step_label(index))
+                self.effect(step, env)
+            out.leave()
+            out(f"{self.counter} = 0", f"return {DONE}")
+        return self.unit.function([], out, name) + "()"
+
+    def label(self) -> int:
+        self.labels += 1
+        return self.labels
+
+    def mark(self, label: int) -> None:
+        self.out(f"at = {label}")
+        self.out.leave()
+        self.out.enter(f"if at == {label}")
+
+    def go(self, label: int, condition: str = "") -> None:
+        with self.out.only_if(condition):
+            self.out(f"at = {label}", "continue")
+
+    def wait(self, label: int, condition: str = "") -> None:
+        with self.out.only_if(condition):
+            self.out(f"{self.counter} = {label}", f"return {WAITING}")
+
+    def jump(self, line: core.GoTo | core.End, out: Writer) -> None:
+        if isinstance(line, core.GoTo):
+            out(f"spend({self.unit.site(line.place)})")
+            self.go(self.step_label(line.step))
+        else:
+            out(
+                f"{self.counter} = 0", f"return {DONE if line.flow is self.flow else self.flows.ending_code(line.flow)}"
+            )
+
+    def effect(self, effect: Expr, env: Env) -> None:
+        match effect:
+            case _ if _is_plain(effect):
+                self.effects.write(effect, env, self.out, self.jump)
+            case core.Block():
+                for line in effect.effects:
+                    if isinstance(line, core.Let):
+                        env = {**env, line.variable: self.keep(line.value, env, line.place)}
+                    else:
+                        self.effect(line, env)
+            case core.If():
+                self.branch(effect, env)
+            case core.While():
+                top, done = self.label(), self.label()
+                self.mark(top)
+                self.go(done, f"not ({self.formulas.value(effect.condition, env)})")
+                self.out(f"spend({self.unit.site(effect.place)})")
+                self.effect(effect.body, env)
+                self.go(top)
+                self.mark(done)
+            case core.For():
+                self.loop(effect, env)
+            case core.Run():
+                self.run(effect, env)
+            case core.Ask():
+                self.ask(effect, env)
+            case core.Together():
+                self.together(effect, env)
+
+    def branch(self, effect: core.If, env: Env) -> None:
+        otherwise, done = self.label(), self.label()
+        self.go(otherwise, f"not ({self.formulas.value(effect.condition, env)})")
+        self.effect(effect.then, env)
+        if does_nothing(effect.otherwise):
+            self.mark(otherwise)
+        else:
+            self.go(done)
+            self.mark(otherwise)
+            self.effect(effect.otherwise, env)
+            self.mark(done)
+
+    def slot(self, kind: Type, place: Place, capacity: int = 0) -> core.Read:
+        slot = Slot("", kind, Origin("", "", place), flow=self.flow)
+        self.unit.stored(slot, capacity)
+        return core.Read(kind, slot, None, place)
+
+    def keep(self, value: Expr, env: Env, place: Place) -> str | Run:
+        """Put a value in the state, where it outlasts a wait."""
+        fits_exactly = value.type.is_list and is_unique(value)
+        target = self.slot(value.type, place, self.unit.population(value.type.element) if fits_exactly else 0)
+        self.effects.assign(target, value, env, self.out)
+        array, row = self.formulas.address(target, env)
+        if value.type.is_list:
+            return Run(array, f"{row} + 1", f"{array}[{row}]")
+        return self.formulas.value(target, env)
+
+    def loop(self, loop: core.For, env: Env) -> None:
+        items = self.keep(loop.domain, env, loop.place)
+        index = self.formulas.value(self.slot(NUMBER, loop.place), env)
+        assert isinstance(items, Run)
+        top, done = self.label(), self.label()
+        self.out(f"{index} = 0")
+        self.mark(top)
+        self.go(done, f"{index} == {items.length}")
+        element = current(loop.variable.type, f"{items.array}[{items.start} + {index}]")
+        self.effect(loop.body, {**env, loop.variable: element})
+        self.out(f"{index} += 1", f"spend({self.unit.site(loop.place)})")
+        self.go(top)
+        self.mark(done)
+
+    def run(self, run: core.Run, env: Env) -> None:
+        flow, out = run.flow, self.out
+        if all(map(does_nothing, flow.steps)):
+            return
+        for slot, arg in zip(flow.parameters, run.args, strict=True):
+            self.effects.assign(core.Read(slot.type, slot, None, run.place), arg, env, out)
+        for slot in flow.state:
+            first = core.Listed(slot.type, ()) if slot.type.is_list else core.Const(slot.type, slot.initial)
+            self.effects.assign(core.Read(slot.type, slot, None, run.place), first, env, out)
+        out(f"{self.unit.counter(flow)}[{'lane[0]' if flow.in_lanes else 0}] = {self.step_label(0)}")
+        self.mark(resume := self.label())
+        outcome = out.variable(self.flows.function(flow))
+        self.wait(resume, f"{outcome} == {WAITING}")
+        with out.block(f"if {outcome}"):
+            out(
+                f"{self.counter} = 0",
+                f"return {DONE} if {outcome} == {self.flows.ending_code(self.flow)} else {outcome}",
+            )
+
+    def ask(self, ask: core.Ask, env: Env) -> None:
+        number, effect = self.flows.asks.add(ask, env)
+        player = "0"
+        if ask.player is not None:
+            site = self.unit.site(ask.origin.place)
+            player = f"present({self.formulas.value(ask.player, env)}, {site})"
+            player = f"own_seat({player}, {site})" if self.flow.in_lanes else player
+        self.out(f"asked[{self.lane}] = {player}")
+        answered = self.label()
+        has_default = any(action.is_default for action in ask.actions)
+        two_moves = self.flows.asks.listers.get(number, "").replace("(stop)", "(2 * ROW)")
+        with self.out.only_if(f"not takes_default({two_moves})" if has_default else ""):
+            self.out(f"waiting_at[{self.lane}] = {number}")
+            self.wait(answered)
+        self.mark(answered)
+        self.effect(effect, env)
+
+    def together(self, together: core.Together, env: Env) -> None:
+        out = self.out
+        flow = Flow("", together.place, steps=[together.body], in_lanes=True)
+        counter = self.unit.counter(flow)
+        out("together_count[0] += 1")
+        self.formulas.each(together.players, env, out, lambda p: out(f"lane_busy[{p}] = 1", f"{counter}[{p}] = 1"))
+        self.mark(resume := self.label())
+        busy, seat = out.variable("0"), self.unit.fresh()
+        with out.block(f"for {seat} in range(1, player_count[0] + 1)"):
+            with out.block(f"if lane_busy[{seat}] and not waiting_at[{seat}]"):
+                go_on = self.flows.function(flow, {**env, together.variable: "lane[0]"})
+                out(f"lane[0] = {seat}", f"lane_busy[{seat}] = {go_on}")
+            out(f"{busy} |= lane_busy[{seat}]")
+        out("lane[0] = 0")
+        self.wait(resume, busy)

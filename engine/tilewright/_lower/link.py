@@ -1,0 +1,148 @@
+"""Joins the lowered rules with the kernel into one module of plain functions, with every size filled in."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from tilewright._kernel import arithmetic, cells, driver, features, memory, moves, pieces
+
+_MODULES = (memory, arithmetic, cells, features, pieces, moves, driver)
+_FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+}
+_LARGEST_INLINED = 80  # nodes
+
+
+def kernel_arrays() -> dict[str, memory.Array]:
+    return {name: value for name, value in vars(memory).items() if isinstance(value, memory.Array)}
+
+
+@functools.cache
+def _kernel_source() -> str:
+    return "\n".join(Path(module.__file__ or "").read_text(encoding="utf-8") for module in _MODULES[1:])
+
+
+def link(source: str, sizes: dict[str, int], entries: Iterable[str], optimise: bool) -> str:
+    constants = {name: value for module in _MODULES for name, value in vars(module).items() if type(value) is int}
+    tree = ast.parse(f"{_kernel_source()}\n{source}")
+    linker = _Linker({f.name: f for f in tree.body if isinstance(f, ast.FunctionDef)}, constants | sizes, optimise)
+    needed: dict[str, ast.FunctionDef] = {}
+    pending = list(entries)
+    while pending:
+        name = pending.pop()
+        if name not in needed and name in linker.functions:
+            needed[name] = linker.finished(name)
+            pending += linker.callees[name]
+    return ast.unparse(ast.Module(list(needed.values()), []))
+
+
+def evaluate(size: str, sizes: dict[str, int]) -> int:
+    """The length of a kernel array, which is written in terms of the sizes."""
+    folded = _Linker({}, sizes, False).visit(ast.parse(size, mode="eval").body)
+    return int(ast.literal_eval(folded))
+
+
+class _Linker(ast.NodeTransformer):
+    """Fills in constants, and puts small formulas in place of their calls, which is what makes Python fast."""
+
+    def __init__(self, functions: dict[str, ast.FunctionDef], constants: dict[str, int], optimise: bool) -> None:
+        self.functions = functions
+        self.constants = constants
+        self.optimise = optimise
+        self.callees: dict[str, list[str]] = {}
+        self.formulas: dict[str, tuple[ast.expr, Counter[str]]] = {}
+
+    def finished(self, name: str) -> ast.FunctionDef:
+        function = self.functions[name]
+        if name not in self.callees:
+            function.returns = None
+            for argument in function.args.args:
+                argument.annotation = None
+            if ast.get_docstring(function):
+                del function.body[0]
+            self.generic_visit(function)
+            if self.optimise:
+                _reuse_sites(function.body, {})
+            nodes = list(ast.walk(function))
+            names = Counter(node.id for node in nodes if isinstance(node, ast.Name))
+            self.callees[name] = [callee for callee in names if callee in self.functions]
+            match function.body:
+                case [ast.Return(value=ast.expr() as value)] if self.optimise and len(nodes) < _LARGEST_INLINED:
+                    self.formulas[name] = value, names
+        return function
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(self.constants[node.id]) if node.id in self.constants else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        match node.left, node.right, _FOLDS.get(type(node.op)):
+            case ast.Constant(value=int(left)), ast.Constant(value=int(right)), fold if fold:
+                return ast.Constant(fold(left, right))
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if not (self.optimise and isinstance(node.func, ast.Name) and node.func.id in self.functions):
+            return node
+        function = self.finished(node.func.id)
+        if function.name not in self.formulas:
+            return node
+        formula, uses = self.formulas[function.name]
+        values = {parameter.arg: value for parameter, value in zip(function.args.args, node.args, strict=True)}
+        # An argument that calls something may fail, so it must be worked out exactly as often as before.
+        if all(_is_cheap(value) or (uses[name] < 2 and not _calls(value)) for name, value in values.items()):
+            return _substituted(formula, values)
+        return node
+
+
+def _is_cheap(value: ast.expr) -> bool:
+    return isinstance(value.slice if isinstance(value, ast.Subscript) else value, ast.Name | ast.Constant)
+
+
+def _calls(value: ast.expr) -> bool:
+    return any(isinstance(node, ast.Call) for node in ast.walk(value))
+
+
+def _substituted(node: ast.expr, values: dict[str, ast.expr]) -> ast.expr:
+    """A copy of the expression, with values in place of names."""
+
+    def copied(item: object) -> object:
+        if isinstance(item, list):
+            return [copied(element) for element in item]
+        return _substituted(item, values) if isinstance(item, ast.expr) else item
+
+    if isinstance(node, ast.Name):
+        return _substituted(values[node.id], {}) if node.id in values else node
+    return type(node)(*(copied(getattr(node, field, None)) for field in node._fields))  # type: ignore[arg-type]
+
+
+def _reuse_sites(block: list[ast.stmt], known: dict[str, ast.expr]) -> None:
+    """After `cell = site_cell[site]`, there is no need to look for `site_of(cell)`."""
+    for index, line in enumerate(block):
+        match line:
+            case ast.Assign([ast.Name(cell)], ast.Subscript(ast.Name("site_cell"), ast.Name() as site)):
+                known = known | {cell: site}
+            case _ if known:
+                block[index] = _KnownSites(known).visit(line)
+            case ast.If() | ast.While() | ast.For():
+                _reuse_sites(line.body, known)
+                _reuse_sites(line.orelse, known)
+
+
+class _KnownSites(ast.NodeTransformer):
+    def __init__(self, known: dict[str, ast.expr]) -> None:
+        self.known = known
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(ast.Name("site_of"), [ast.Name(cell)]) if cell in self.known:
+                return self.known[cell]
+        return self.generic_visit(node)

@@ -1,0 +1,67 @@
+"""From checked rules to a Program."""
+
+from __future__ import annotations
+
+from tilewright._check.checker import Checked
+from tilewright._kernel.driver import ENTRIES
+from tilewright._lower.flows import Flows
+from tilewright._lower.link import evaluate, kernel_arrays, link
+from tilewright._lower.tables import sizes_of, tables_of
+from tilewright._lower.unit import Unit, Writer
+from tilewright._program import Program
+
+
+def lower(checked: Checked, traced: bool = False) -> Program:
+    """A traced program also reports its terms and failed conditions. Its state is laid out like the plain one's."""
+    world = checked.world
+    program = Program(world.composition.game.name, world.players, sizes=sizes_of(checked))
+    program.kinds, program.choices, program.categories = world.kinds, world.choices, world.categories
+    program.zones, program.parameters, program.warnings = world.zones, checked.parameters, checked.warnings
+    program.modules, program.files = list(world.composition.modules), world.composition.files
+
+    unit = Unit(program, traced)
+    for slot in world.slots:
+        unit.stored(slot)
+    flows = Flows(unit)
+    flows.add_root(checked.root)
+    entries = list(ENTRIES)
+    for index, question in enumerate(checked.questions):
+        out = Writer(unit)
+        out("enter(0)", f"return {flows.effects.formulas.value(question, {})}")
+        entries.append(unit.function([], out, f"question_{index}"))
+        program.questions.append(question.type)
+
+    program.variables = list(unit.slots.values())
+    program.sizes["ROW"] = 1 + max((len(action.arguments) for action in program.actions), default=0)
+    program.sizes["ACTIONS"] = len(program.actions) + 1
+    program.sizes["CATEGORIES"] = len(program.categories)
+    tables = tables_of(checked, program) | {"ask_site": [0, *(unit.site(ask.origin.place) for ask in program.asks)]}
+    program.sites = list(unit.sites)
+    _lay_out(program, unit, tables)
+    program.source = link(unit.source(), program.sizes, entries, optimise=not traced)
+    return program
+
+
+def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None:
+    for name, values in tables.items():
+        program.arrays[name] = ("table", len(program.table), len(values))
+        program.table += values
+    ends = {"state": 0, "work": 0}
+
+    def place(name: str, buffer: str, length: int) -> None:
+        program.arrays[name] = (buffer, ends[buffer], length)
+        ends[buffer] += length
+
+    for name, array in kernel_arrays().items():
+        if array.buffer != "table":
+            place(name, array.buffer, evaluate(array.size, program.sizes))
+    for name, (buffer, length) in unit.arrays.items():
+        place(name, buffer, length)
+    place("saved_states", "work", unit.supposes * ends["state"])
+    program.work_size = ends["work"]
+
+    program.initial_state = [0] * ends["state"]
+    for name, value in unit.initial.items():
+        _, start, length = program.arrays[name]
+        first = start + (length > 1)  # row 0 is none's
+        program.initial_state[first : start + length] = [value] * (start + length - first)

@@ -1,0 +1,177 @@
+"""The code and the arrays that lowering has produced so far. No text of the rules ever becomes code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tilewright._check.core import Flow, Slot
+from tilewright._errors import Place, mistake
+from tilewright._program import Note, Program, Site, Variable
+from tilewright._types import (
+    BOARD,
+    CELL,
+    FEATURE,
+    FIGURE,
+    PLAYER,
+    ROTATION,
+    SEGMENT,
+    TILE,
+    ZONE,
+    Type,
+)
+
+_VARIABLE = re.compile(r"\bv(\d+)\b")
+_ATOM = re.compile(r"\w+(\[\w+(\[0\])?\])?")
+_MOST_LINES = 100_000
+_DEEPEST_LOOPS, _DEEPEST_BLOCKS = 18, 90  # Python compiles no more
+
+
+def is_atom(code: str) -> bool:
+    return _ATOM.fullmatch(code) is not None
+
+
+def bracketed(code: str) -> str:
+    return code if is_atom(code) else f"({code})"
+
+
+class Writer:
+    """The body of one function."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.lines: list[str] = []
+        self.open: list[str] = []
+
+    def __call__(self, *lines: str) -> None:
+        self.unit.count_lines(sum(1 + len(line) // 100 for line in lines))
+        self.lines += ["    " * (len(self.open) + 1) + line for line in lines]
+
+    def enter(self, head: str) -> None:
+        self(head + ":")
+        self.open.append(head)
+        loops = sum(line.startswith(("for ", "while ")) for line in self.open)
+        if loops > _DEEPEST_LOOPS or len(self.open) > _DEEPEST_BLOCKS:
+            raise mistake("Lists or conditions are nested too deeply here. Split the rule.", self.unit.latest_place)
+
+    def leave(self) -> None:
+        if self.lines[-1].endswith(":"):
+            self("pass")
+        self.open.pop()
+
+    @contextmanager
+    def block(self, head: str) -> Iterator[None]:
+        self.enter(head)
+        yield
+        self.leave()
+
+    @contextmanager
+    def only_if(self, condition: str) -> Iterator[None]:
+        if condition:
+            self.enter(f"if {condition}")
+        yield
+        if condition:
+            self.leave()
+
+    def variable(self, code: str) -> str:
+        name = self.unit.fresh()
+        self(f"{name} = {code}")
+        return name
+
+    def kept(self, code: str) -> str:
+        """The value as it is now, in a form that is cheap to repeat."""
+        return code if re.fullmatch(r"\w+", code) else self.variable(code)
+
+
+class Unit:
+    def __init__(self, program: Program, traced: bool) -> None:
+        self.program = program
+        self.traced = traced
+        self.functions: dict[str, str] = {}  # the name of each, by its text
+        self.arrays: dict[str, tuple[str, int]] = {}  # buffer and length
+        self.initial: dict[str, int] = {}
+        self.slots: dict[Slot, Variable] = {}
+        self.counters: dict[Flow, str] = {}
+        self.sites: dict[Site, int] = {}
+        self.variables = 0
+        self.lines = 0
+        self.supposes = 0
+        self.latest_place: Place | None = None
+
+    def fresh(self) -> str:
+        self.variables += 1
+        return f"v{self.variables}"
+
+    def count_lines(self, count: int) -> None:
+        self.lines += count
+        if self.lines > _MOST_LINES:
+            raise mistake("These rules are too large to compile. Use fewer lists made of lists.", self.latest_place)
+
+    def site(self, place: Place, message: str = "", *related: Place) -> int:
+        self.latest_place = place
+        return self.sites.setdefault(Site(place, message, related), len(self.sites))
+
+    def note(self, note: Note) -> int:
+        self.program.notes.append(note)
+        return len(self.program.notes) - 1
+
+    def function(self, parameters: list[str], body: Writer, name: str = "") -> str:
+        """Add a function, unless there is one alike, and return its name."""
+        names: dict[str, str] = {}
+        text = f"({', '.join(parameters)}):\n" + "\n".join(body.lines or ["    pass"])
+        text = _VARIABLE.sub(lambda found: names.setdefault(found[0], f"v{len(names)}"), text)
+        return self.functions.setdefault(f"{text}\n# {name}", name or f"f{len(self.functions)}")
+
+    def outlined(self, write: Callable[[Writer], None]) -> str:
+        """The call of a new function, so that loops can stand where only an expression may."""
+        known = self.variables
+        body = Writer(self)
+        write(body)
+        used = dict.fromkeys(_VARIABLE.findall("\n".join(body.lines)))
+        captured = [f"v{number}" for number in used if int(number) <= known]
+        return f"{self.function(captured, body)}({', '.join(captured)})"
+
+    def source(self) -> str:
+        return "\n".join(f"def {name}{text}" for text, name in self.functions.items())
+
+    def array(self, buffer: str, length: int) -> str:
+        name = f"{buffer}_{sum(kind == buffer for kind, _ in self.arrays.values())}"
+        self.arrays[name] = (buffer, length)
+        return name
+
+    def population(self, kind: Type) -> int:
+        """How many things of a type there can be, counting none."""
+        sizes = self.program.sizes
+        known = {
+            PLAYER: sizes["SEATS"],
+            TILE: sizes["TILES"],
+            SEGMENT: sizes["SEGMENTS"],
+            FEATURE: sizes["SEGMENTS"],
+            FIGURE: sizes["FIGURE_COUNT"] + 1,
+            CELL: sizes["CELLS"],
+            ROTATION: 7,
+            ZONE: sizes["ZONES"],
+            BOARD: sizes["ZONES"],
+        }
+        return len(self.program.kinds[kind]) + 1 if kind in self.program.kinds else known.get(kind, 128)
+
+    def counter(self, flow: Flow) -> str:
+        """The array that holds where the flow stands; 0 while it does not run."""
+        if flow not in self.counters:
+            self.counters[flow] = self.array("state", self.population(PLAYER) if flow.in_lanes else 1)
+        return self.counters[flow]
+
+    def stored(self, slot: Slot, capacity: int = 0) -> Variable:
+        if slot not in self.slots:
+            in_lanes = slot.flow is not None and slot.flow.in_lanes
+            rows = self.population(slot.owner or PLAYER) if slot.owner or in_lanes else 1
+            size = 1 + (capacity or max(self.population(slot.type.element), 64)) if slot.type.is_list else 1
+            array = self.array("state", rows * size)
+            counter = self.counter(slot.flow) if slot.flow else ""
+            self.slots[slot] = Variable(
+                slot.name, slot.origin.module, slot.type, array, slot.owner, in_lanes, size, counter
+            )
+            if slot.flow is None:
+                self.initial[array] = slot.initial
+        return self.slots[slot]

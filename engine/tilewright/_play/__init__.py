@@ -1,0 +1,1 @@
+"""Rules and games as Python sees them: moves as text, records, views and explanations."""

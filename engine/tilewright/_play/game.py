@@ -1,0 +1,181 @@
+"""A game in progress, as programs use it."""
+
+from __future__ import annotations
+
+import copy
+import operator
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from tilewright._errors import Refusal, RulesError, UsageError
+from tilewright._play.match import Match
+from tilewright._play.notation import Move
+from tilewright._version import VERSION
+
+RECORD_FORMAT = 1
+
+
+def whole_number(value: Any, role: str) -> int:
+    if not isinstance(value, bool) and hasattr(value, "__index__"):
+        return operator.index(value)
+    raise UsageError(f"{role} must be a whole number, not {value!r}.")
+
+
+def record_of(match: Match, folder: Path) -> dict[str, Any]:
+    """The record as it is to be stored in `folder`."""
+    if match.dealt is not None:
+        raise UsageError("This game was sampled from one with hidden tiles, so it has no record.")
+    runtime, history, unfinished = match.runtime, match.in_record_order(), match.unfinished_together()
+    record: dict[str, Any] = {
+        "format": RECORD_FORMAT,
+        "rules": runtime.name(folder),
+        "players": list(match.names) if match.names else match.players,
+    }
+    if match.setup:
+        record["setup"] = [str(runtime.notation.move(keys)) for keys in match.setup_keys]
+    record["moves"] = [
+        (f"p{played.seat}: " if unfinished and played.together == unfinished else "")
+        + runtime.notation.move(played.keys)
+        for played in history
+        if played.keys
+    ]
+    if len(record["moves"]) < len(history):
+        record["ended_early"] = True
+    if match.seed is not None:
+        record["seed"] = match.seed
+    return record | {"rules_hash": runtime.program.rules_hash, "engine": VERSION}
+
+
+class Game:
+    """The referee of one game. `Rules.new_game` and `tilewright.replay` make one. Players count from 0.
+
+    It knows everything: only `view`, `legal_moves`, `why_not` and `sample`, each for p, are safe to show to p.
+    """
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    def __repr__(self) -> str:
+        stage = "over" if self.is_over else f"at move {self._match.next_number}"
+        return f"<Game of {self._match.runtime.program.game}, {stage}, scores {self.scores}>"
+
+    def __copy__(self) -> Game:
+        return self.clone()
+
+    def __deepcopy__(self, _: object) -> Game:
+        return self.clone()
+
+    def _seat(self, player: int | None) -> int | None:
+        if player is None:
+            return None
+        if not 0 <= whole_number(player, "A player") < self._match.players:
+            raise UsageError(f"There is no player {player}: they count from 0 to {self._match.players - 1}.")
+        return int(player) + 1
+
+    @property
+    def is_over(self) -> bool:
+        return not self._match.lanes()
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether chance is to move, which happens only with `manual_chance`."""
+        return self._match.is_chance
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        """The players who may move; nobody for chance and at the end."""
+        match = self._match
+        return () if match.is_chance else tuple(match.seat_in(lane) - 1 for lane in match.lanes())
+
+    @property
+    def scores(self) -> list[int]:
+        return self._match.reading().by_seat("score")
+
+    @property
+    def winners(self) -> list[int]:
+        """Nobody until the game is over."""
+        return [player for player, won in enumerate(self._match.reading().by_seat("is_winner")) if won]
+
+    @property
+    def ledger(self) -> list[dict[str, Any]]:
+        """Every payment with its terms. It is worked out anew, in Python, each time it is asked for."""
+        from tilewright._play.ledger import ledger_of
+
+        return ledger_of(self._match)
+
+    def legal_moves(self, player: int | None = None) -> list[Move]:
+        """The moves of a player; without one, those of the lowest seat to move, or of chance."""
+        match = self._match
+        lane = match.lane_of(self._seat(player))
+        if lane is None:
+            return []
+        return [move for move, _ in self.chance_moves()] if match.is_chance else match.listed(lane)
+
+    def chance_moves(self) -> list[tuple[Move, int]]:
+        """Chance's moves, each with its weight: in how many equally likely ways it can come."""
+        return sorted(Counter(self._match.listed(0)).items()) if self._match.is_chance else []
+
+    def why_not(self, move: Move | str, player: int | None = None) -> Refusal | None:
+        """None if the move is legal."""
+        return self._match.why_not(_text(move), self._seat(player))
+
+    def play(self, move: Move | str, player: int | None = None) -> None:
+        """Play a move. If it is illegal (IllegalMove) or a rule fails (RulesError), the game is unchanged."""
+        match = self._match
+        before = match.next_number
+        match.play(_text(move), self._seat(player), before)
+        try:
+            match.play_chance()
+        except RulesError:
+            match.rewind([played for played in match.history() if played.number < before])
+            raise
+
+    def undo(self) -> None:
+        """Go back to before the last player's move. With `manual_chance`, a chance move counts as a move."""
+        match = self._match
+        history = match.history()
+        own = [index for index, played in enumerate(history) if played.seat or match.seed is None]
+        if not own:
+            raise UsageError("There is no move to undo.")
+        match.rewind(history[: own[-1]])
+
+    def clone(self) -> Game:
+        """An independent copy, which will have the same draws."""
+        return Game(self._match.__copy__())
+
+    def record(self) -> dict[str, Any]:
+        """The game so far as a record, ready for JSON."""
+        return record_of(self._match, Path.cwd())
+
+    def view(self, player: int | None) -> dict[str, Any]:
+        """What a player, or with None an onlooker, can see; ready for JSON."""
+        from tilewright._play.view import view_of
+
+        seat, match = self._seat(player) or 0, self._match
+        head = {
+            "game": match.runtime.program.game,
+            "player": seat - 1 if seat else None,
+            "players": match.player_names(),
+        }
+        return head | view_of(match.seen_by(seat).reading(), seat)
+
+    def sample(self, player: int, seed: int) -> Game:
+        """A game that looks the same to the player, with all that is hidden from him, and the draws, dealt anew."""
+        from tilewright._play.view import dealt_anew
+
+        seat, seed = self._seat(whole_number(player, "A player")) or 0, whole_number(seed, "The seed")
+        match = copy.copy(self._match.seen_by(seat))
+        if match.runtime.program.sizes["HAS_SECRETS"]:
+            match.dealt, match.setup, match.setup_keys = tuple(dealt_anew(match.reading(), seat, seed)), (), ()
+            match.rewind([])
+        match.seed = seed
+        if self._match.is_chance:
+            match.seed = None  # it must still look the same, so chance stays with the caller
+        return Game(match)
+
+
+def _text(move: object) -> str:
+    if not isinstance(move, str):
+        raise UsageError(f"A move is a Move or its text, not {move!r}.")
+    return move

@@ -1,0 +1,275 @@
+"""A game's state and history, and the referee's work on them. Seats count from 1 here, and 0 is chance or nobody."""
+
+from __future__ import annotations
+
+import copy
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from tilewright._backends.machine import State
+from tilewright._errors import IllegalMove, Refusal, RulesError, listing, shortened, suggestion
+from tilewright._play.notation import Move, Unreadable, Written, split
+from tilewright._play.reading import Reading
+from tilewright._play.runtime import Runtime, seed_bits
+from tilewright._program import Ask
+
+MOST_IN_A_ROW = 20_000  # chance moves or defaults
+
+
+class Played(NamedTuple):
+    """A move in the history, which clones share."""
+
+    before: Played | None
+    keys: tuple[int, ...]  # none for the early end of the game
+    lane: int
+    seat: int
+    together: int  # which all-at-once step it was part of, or 0
+    number: int  # in the record
+
+
+class Refused(Exception):
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__()
+        self.refusal = Refusal(rule, message)
+
+
+class Match:
+    def __init__(self, runtime: Runtime, players: int, names: tuple[str, ...] | None, setup: tuple[str, ...]) -> None:
+        self.runtime = runtime
+        self.players = players
+        self.names = names
+        self.setup = setup
+        self.setup_keys: tuple[tuple[int, ...], ...] = ()
+        self.seed: int | None = None  # None while the caller plays chance
+        self.dealt: tuple[int, ...] | None = None  # where a sampled game starts
+        self.last: Played | None = None
+        self.before_together: tuple[int, State] | None = None
+        self.state = runtime.opening(players, len(setup))
+        for number, line in enumerate(setup, 1):
+            try:
+                self.play(line, None, number)
+            except IllegalMove as error:
+                raise IllegalMove(error.move, number, error.refusal, "setup line") from None
+        self.setup_keys, self.last = tuple(played.keys for played in self.history()), None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The state is played again on loading, as the back end may be another there.
+        kept = {name: value for name, value in vars(self).items() if name not in ("state", "before_together")}
+        return kept | {"last": [played[1:] for played in self.history()]}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        vars(self).update(kept)
+        self.rewind([Played(None, *fields) for fields in kept["last"]])
+
+    def __copy__(self) -> Match:
+        twin = Match.__new__(Match)
+        twin.__dict__ = self.__dict__.copy()
+        twin.state = self.state[:]
+        return twin
+
+    def reading(self) -> Reading:
+        return Reading(self.runtime.notation, self.state)
+
+    def player_names(self) -> list[str]:
+        return list(self.names or (f"p{seat}" for seat in range(1, self.players + 1)))
+
+    # Who is to move
+
+    def lanes(self) -> list[int]:
+        """Those that wait for a move."""
+        start = self.runtime.waiting_at
+        if self.state[start]:
+            return [0]
+        return [lane for lane in range(1, self.players + 1) if self.state[start + lane]]
+
+    def seat_in(self, lane: int) -> int:
+        return self.state[self.runtime.asked + lane]
+
+    def ask_in(self, lane: int) -> Ask:
+        return self.runtime.program.asks[self.state[self.runtime.waiting_at + lane] - 1]
+
+    def lane_of(self, seat: int | None) -> int | None:
+        """Where a seat is to move, if it is. None stands for the lowest seat, or chance."""
+        for lane in self.lanes():
+            if seat is None or self.seat_in(lane) == seat:
+                return lane
+        return None
+
+    @property
+    def is_chance(self) -> bool:
+        return self.state[self.runtime.waiting_at] != 0 and self.state[self.runtime.asked] == 0
+
+    @property
+    def next_number(self) -> int:
+        return self.last.number + 1 if self.last else 1
+
+    # Moves
+
+    def listed(self, lane: int) -> list[Move]:
+        """The legal moves; a chance move once for each way to get it."""
+        machine, notation = self.runtime.machine, self.runtime.notation
+        with machine.lock:
+            rows = machine.written(0, self.call("list_written", lane) * notation.row)
+        if not rows:
+            raise machine.stuck(self.ask_in(lane))
+        return notation.moves_of(rows)
+
+    def understood(self, written: Written, seat: int | None) -> tuple[int, tuple[int, ...]]:
+        """The lane and the keys of a move that is well formed and due now. Raises Refused."""
+        if written.seat and seat not in (None, written.seat):
+            raise Refused("turn", f"This move is marked as p{written.seat}'s, but p{seat} is playing it.")
+        seat = written.seat or seat
+        lane = self.lane_of(seat)
+        action = None if lane is None else self.ask_in(lane).actions.get(written.word)
+        if lane is None or action is None:
+            raise self.not_due(written, seat, lane)
+        try:
+            return lane, self.runtime.notation.read(action, written.arguments)
+        except Unreadable as error:
+            raise Refused("notation", str(error)) from None
+
+    def not_due(self, written: Written, seat: int | None, lane: int | None) -> Refused:
+        lanes, program = self.lanes(), self.runtime.program
+        is_setup = lanes == [0] and self.ask_in(0) is program.asks[0]
+        words = program.asks[0].actions if is_setup else self.runtime.words
+        if written.word not in words:
+            hint = suggestion(written.word, words) or f" There are: {listing(sorted(words), most=20) or 'none'}."
+            what = "setup line" if is_setup else "move"
+            return Refused("notation", f"These rules have no {what} `{shortened(written.word, 30)}`.{hint}")
+        if not lanes:
+            return Refused("turn", "The game is over.")
+        if lane is None and lanes != [0]:
+            return Refused("turn", f"p{max(seat or 0, 0)} has no move to make now.")
+        lane = lane or 0
+        mover = f"p{self.seat_in(lane)}" if self.seat_in(lane) else "chance"
+        if seat and seat != self.seat_in(lane):
+            return Refused("turn", f"It is {mover}'s move, not p{max(seat, 0)}'s.")
+        due = listing((f"`{action.usage}`" for action in self.ask_in(lane).actions.values()), "or")
+        return Refused("turn", f"`{written.word}` is not due now. It is {mover}'s move: {due}.")
+
+    def why_not(self, text: str, seat: int | None) -> Refusal | None:
+        written = split(text)
+        try:
+            lane, keys = self.understood(written, seat)
+        except Refused as refused:
+            return refused.refusal
+        machine = self.runtime.machine
+        with machine.lock:
+            machine.want(keys)
+            if self.call("is_legal", lane):
+                return None
+        refusal = self.runtime.tracer.why_not(self.state, lane, keys, written.arguments)
+        return refusal or Refusal(self.runtime.program.actions[keys[0] - 1].origin.rule, "That move is not legal.")
+
+    def play(self, text: str, seat: int | None, number: int) -> None:
+        try:
+            lane, keys = self.understood(split(text), seat)
+        except Refused as refused:
+            raise IllegalMove(text, number, refused.refusal) from None
+        if not self.apply(lane, keys, number):
+            refusal = self.why_not(text, seat)
+            assert refusal is not None
+            raise IllegalMove(text, number, refusal)
+
+    def apply(self, lane: int, keys: tuple[int, ...], number: int) -> bool:
+        """Play a move if it is legal."""
+        machine, seat, together = self.runtime.machine, self.seat_in(lane), self.note_together(lane)
+        with machine.lock:
+            machine.want(keys)
+            if not self.call("play_written", lane):
+                return False
+            listed = tuple(machine.written(0, self.runtime.notation.row))
+        self.last = Played(self.last, listed, lane, seat, together, number)
+        return True
+
+    def note_together(self, lane: int) -> int:
+        """Keep the state from before the first move of an all-at-once step: it is all that the others may see."""
+        if not lane:
+            return 0
+        together = self.reading().at("together_count")
+        if self.before_together is None or self.before_together[0] != together:
+            self.before_together = together, self.state[:]
+        return together
+
+    def take_default(self, lane: int, number: int) -> bool:
+        actions = self.ask_in(lane).actions.values()
+        return any(action.is_default and self.apply(lane, (action.number,), number) for action in actions)
+
+    def play_by_lot(self, seed: int) -> None:
+        machine, lane = self.runtime.machine, self.lanes()[0]
+        seat, together = self.seat_in(lane), self.note_together(lane)
+        with machine.lock:
+            row = self.call("play_by_lot", seed_bits(seed))
+            keys = tuple(machine.written(row, row + self.runtime.notation.row))
+        self.last = Played(self.last, keys, lane, seat, together, self.next_number)
+
+    def play_chance(self) -> None:
+        for _ in range(MOST_IN_A_ROW):
+            if self.seed is None or not self.is_chance:
+                return
+            self.play_by_lot(self.seed)
+        raise self.runtime.machine.endless(self.ask_in(0))
+
+    def end_early(self, number: int) -> None:
+        with self.runtime.machine.lock:
+            self.call("end_early")
+        self.last = Played(self.last, (), 0, 0, 0, number)
+
+    def call(self, entry: str, *args: int) -> int:
+        try:
+            return self.runtime.machine.call(entry, self.state, *args)
+        except RulesError:
+            if len(self.setup_keys) == len(self.setup):
+                self.rewind(self.history())  # a rule that fails leaves the state half changed
+            raise
+
+    # History
+
+    def history(self) -> list[Played]:
+        moves = []
+        played = self.last
+        while played:
+            moves.append(played)
+            played = played.before
+        return moves[::-1]
+
+    def in_record_order(self) -> list[Played]:
+        """The history, with the moves of each all-at-once step in seat order."""
+        history = self.history()
+        steps = [list(moves) for _, moves in groupby(history, key=lambda played: played.together)]
+        ordered = [played for step in steps for played in sorted(step, key=lambda played: played.lane)]
+        return [played._replace(number=place.number) for played, place in zip(ordered, history, strict=True)]
+
+    def rewind(self, history: list[Played]) -> None:
+        """Start again, and play these moves."""
+        if self.dealt is None:
+            self.state = self.runtime.opening(self.players, len(self.setup))
+            for keys in self.setup_keys:
+                self.apply(0, keys, 0)
+        else:
+            self.state = self.runtime.machine.state_from(self.dealt)
+        self.last = self.before_together = None
+        for played in history:
+            if played.keys:
+                self.apply(played.lane, played.keys, played.number)
+            else:
+                self.end_early(played.number)
+
+    def unfinished_together(self) -> int:
+        lanes = self.lanes()
+        return self.reading().at("together_count") if lanes and lanes != [0] else 0
+
+    def seen_by(self, seat: int) -> Match:
+        """The game without the moves that others have made in an unfinished all-at-once step."""
+        together = self.unfinished_together()
+        if not together or self.before_together is None or self.before_together[0] != together:
+            return self
+        twin = copy.copy(self)
+        own = []
+        while twin.last and twin.last.together == together:
+            own += [twin.last] if twin.last.seat == seat else []
+            twin.last = twin.last.before
+        twin.state = self.before_together[1][:]
+        for played in reversed(own):
+            twin.apply(played.lane, played.keys, twin.next_number)
+        return twin

@@ -1,0 +1,54 @@
+"""Plays the moves of a record, which may leave defaults out or name those that the engine took by itself."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from tilewright._play.match import MOST_IN_A_ROW, Match
+from tilewright._play.notation import Written, split
+
+
+class Reader:
+    def __init__(self, match: Match, number: int = 0) -> None:
+        self.match = match
+        self.number = number  # of the last move read; a default that was left out goes by that too
+        self.named: Counter[tuple[int, int]] = Counter()
+
+    def read(self, text: str) -> None:
+        match, written = self.match, split(text)
+        if written.word in match.runtime.words:
+            for _ in range(MOST_IN_A_ROW):
+                lane = match.lane_of(written.seat or None)
+                if lane is not None and written.word in match.ask_in(lane).actions:
+                    break
+                if self.was_taken_silently(written):
+                    self.number += 1
+                    return
+                lane = match.lane_of(None) if lane is None else lane
+                if lane is None or not match.take_default(lane, self.number):
+                    break
+        match.play(text, None, self.number + 1)
+        self.number += 1
+
+    def was_taken_silently(self, written: Written) -> bool:
+        reading = self.match.reading()
+        stretch = reading.at("stretch")
+        for action in () if written.arguments else self.match.runtime.defaults.get(written.word, ()):
+            taken = reading.at("silent_count", action) if reading.at("silent_stretch", action) == stretch else 0
+            if self.named[stretch, action] < taken:
+                self.named[stretch, action] += 1
+                return True
+        return False
+
+    def take_defaults(self) -> None:
+        match = self.match
+        for _ in range(MOST_IN_A_ROW):
+            if not any(match.take_default(lane, self.number) for lane in match.lanes()):
+                return
+        raise match.runtime.machine.endless(match.ask_in(match.lanes()[0]))
+
+    def end_early(self) -> None:
+        self.take_defaults()
+        if self.match.lanes():
+            self.match.end_early(self.number)
+            self.take_defaults()

@@ -1,0 +1,72 @@
+"""Checks that something is a record. The JSON Schema is slow, so it is asked only to explain a refusal."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tilewright import grammar
+from tilewright._errors import RecordError, shortened, suggestion
+from tilewright._play.game import RECORD_FORMAT
+
+_REQUIRED = {"format", "rules", "players", "moves"}
+_TYPES: dict[str, tuple[type, ...]] = {
+    "format": (int,),
+    "id": (str, int),
+    "rules": (str, list),
+    "players": (int, list),
+    "moves": (list,),
+    "setup": (list,),
+    "ended_early": (bool,),
+    "seed": (int,),
+    "rules_hash": (str,),
+    "engine": (str,),
+}
+
+
+def checked_record(record: object) -> Mapping[str, Any]:
+    if not isinstance(record, Mapping):
+        raise RecordError(
+            f"A record is a JSON object with `format`, `rules`, `players` and `moves`, not {_shown(record)}."
+        )
+    if record.keys() >= _REQUIRED and record["format"] == RECORD_FORMAT and all(map(_is_valid, record.items())):
+        return record
+    raise RecordError(_explanation(record))
+
+
+def _is_valid(entry: tuple[str, Any]) -> bool:
+    key, value = entry
+    if key == "meta":
+        return True
+    return type(value) in _TYPES.get(key, ()) and (type(value) is not list or all(isinstance(v, str) for v in value))
+
+
+def _explanation(record: Mapping[str, Any]) -> str:
+    from jsonschema import Draft202012Validator
+
+    schema = json.loads(Path(grammar.__file__).with_name("record.schema.json").read_text(encoding="utf-8"))
+    keys = schema["properties"]
+    if type(record.get("format")) is int and record["format"] > RECORD_FORMAT:
+        return (
+            f"This record has format {record['format']}, and this tilewright reads format {RECORD_FORMAT}. Upgrade it."
+        )
+    for key in record:
+        if key not in keys:
+            hint = suggestion(str(key), keys) or " Put your own data under `meta`."
+            return f"A record has no key `{shortened(str(key), 40)}`.{hint}"
+    for key in schema["required"]:
+        if key not in record:
+            return f"The record has no `{key}`. Add it: {keys[key]['description']}"
+    key = next(key for key in record if not _is_valid((key, record[key])) or (key == "format" and record[key] != 1))
+    error = next(Draft202012Validator(keys[key]).iter_errors(record[key]), None)
+    where, found = (
+        (f"Item {error.path[0] + 1} of `{key}`", error.instance) if error and error.path else (f"`{key}`", record[key])
+    )
+    return f"{where} cannot be {_shown(found)}. `{key}` is {keys[key]['description']}"
+
+
+def _shown(value: object) -> str:
+    kinds = {dict: "an object", list: "a list", tuple: "a tuple"}
+    return kinds.get(type(value)) or shortened(json.dumps(value, default=repr), 40)

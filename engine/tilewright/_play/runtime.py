@@ -1,0 +1,111 @@
+"""One set of compiled rules on one back end, shared by all its games."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tilewright._backends.machine import Machine, State
+from tilewright._build import build, is_current
+from tilewright._errors import UsageError, mistake
+from tilewright._play.notation import Notation
+from tilewright._program import Program
+from tilewright._selection import Selection
+from tilewright._types import ZONE
+
+if TYPE_CHECKING:
+    from tilewright._play.trace import Tracer
+
+BACKENDS = ("auto", "python", "native")
+_MOST_KEPT = 64
+_kept: dict[tuple[Selection, str], Runtime] = {}
+
+
+def seed_bits(seed: int) -> int:
+    """Any whole number as the 62 well-mixed bits that the kernel takes."""
+    return int.from_bytes(hashlib.blake2s(b"%x" % seed, digest_size=8).digest()) >> 2
+
+
+@functools.cache
+def chosen_backend(backend: str) -> str:
+    if backend not in BACKENDS:
+        raise UsageError(f"There is no back end {backend!r}. Choose auto, python or native.")
+    if backend == "python" or find_spec("llvmlite") is None:
+        if backend == "native":
+            raise mistake('The native back end is not installed. Run: pip install "tilewright[native]"')
+        return "python"
+    return "native"
+
+
+def runtime_for(selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None) -> Runtime:
+    key = (selection, chosen_backend(backend))
+    runtime = _kept.pop(key, None)
+    if runtime is None or not (runtime.program.files == sources if sources else is_current(runtime.program)):
+        runtime = Runtime(selection, build(selection, sources=sources), key[1])
+    if len(_kept) >= _MOST_KEPT:
+        _kept.pop(next(iter(_kept)), None)
+    _kept[key] = runtime
+    return runtime
+
+
+class Runtime:
+    def __init__(self, selection: Selection, program: Program, backend: str) -> None:
+        self.selection = selection
+        self.program = program
+        self.backend = backend
+        self.notation = Notation(program)
+        self.words = {word for ask in program.asks[1:] for word in ask.actions}
+        self.defaults: dict[str, list[int]] = {}
+        for action in program.actions:
+            if action.is_default:
+                self.defaults.setdefault(action.word, []).append(action.number)
+        self.first_zone = next((z.number for z in program.zones if z.type == ZONE and not z.per_player), 0)
+        self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
+        self.openings: dict[tuple[int, int], State] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The rules' text goes along, so that a game means the same wherever and whenever it is unpickled.
+        backend = "auto" if self.backend == "native" else self.backend
+        return runtime_for, (self.selection, backend, self.program.files)
+
+    @functools.cached_property
+    def machine(self) -> Machine:
+        if self.backend == "native":
+            try:
+                from tilewright._backends.native import NativeMachine
+            except (ImportError, OSError) as error:
+                advice = 'Run `pip install --upgrade "tilewright[native]"`, or choose the back end `python`.'
+                raise mistake(f"llvmlite is installed but does not load ({error}). {advice}") from None
+            return NativeMachine(self.program)
+        from tilewright._backends.python import PythonMachine
+
+        return PythonMachine(self.program)
+
+    @functools.cached_property
+    def tracer(self) -> Tracer:
+        from tilewright._play.trace import Tracer
+
+        return Tracer(build(self.selection, traced=True, sources=self.program.files))
+
+    def name(self, folder: Path) -> str | list[str]:
+        loose_game = self.program.game not in self.selection.names
+        return self.selection.written(None if loose_game and self.selection.files else self.program.game, folder)
+
+    def opening(self, players: int, setup_lines: int = 0) -> State:
+        """A new state, at the game's first move or setup line."""
+        state = self.openings.get((players, setup_lines))
+        if state is None:
+            fewest, most = self.program.players
+            if not fewest <= players <= most:
+                allowed = f"{fewest} to {most}" if fewest < most else f"{most}"
+                raise UsageError(f"{self.program.game} is for {allowed} players, not {players}.")
+            state = self.machine.state_from(self.program.initial_state)
+            with self.machine.lock:
+                self.machine.call("begin", state, players, setup_lines, self.first_zone)
+            if not setup_lines:
+                self.openings[players, setup_lines] = state
+        return state[:]

@@ -1,0 +1,124 @@
+"""Explanations. They come from running the same rules as Python, with every term and failed condition reported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from tilewright._backends.machine import State
+from tilewright._backends.python import PythonMachine
+from tilewright._errors import Refusal
+from tilewright._kernel.memory import Fault
+from tilewright._play.notation import Notation
+from tilewright._play.reading import Reading
+from tilewright._program import Origin, Program
+
+Entry = dict[str, Any]
+Holes = Callable[[], list[Any]]
+
+
+def cited(origin: Origin, points: int | None) -> Entry:
+    place = origin.place
+    return {"rule": origin.rule, "by": origin.module, "file": place.file, "line": place.line, "points": points}
+
+
+class Tracer:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.notation = Notation(program)
+        hooks = ("term", "aside", "payment", "condition", "refuse", "miss")
+        self.machine = PythonMachine(program, {f"trace_{name}": getattr(self, name) for name in hooks})
+        self.terms: list[Entry] = []  # those of the value being worked out
+        self.payments: list[Entry] = []
+        self.arguments: Sequence[str] | None = None  # as written, while a refusal is being looked for
+        self.latest: Refusal | None = None
+        self.refusal: Refusal | None = None
+
+    def run(self, entry: str, state: State, *args: int) -> list[Entry]:
+        """Call the kernel, and return the payments that were made."""
+        self.terms, self.payments = [], []
+        self.machine.call(entry, state, *args)
+        return self.payments
+
+    def why_not(self, state: State, lane: int, keys: Sequence[int], arguments: Sequence[str]) -> Refusal | None:
+        with self.machine.lock:
+            self.arguments, self.latest, self.refusal = arguments, None, None
+            try:
+                self.machine.want(keys)
+                self.run("is_legal", list(state), lane)
+            finally:
+                self.arguments = None
+            return self.refusal
+
+    # What the traced code calls
+
+    @contextmanager
+    def collecting(self) -> Iterator[list[Entry]]:
+        outer, self.terms = self.terms, []
+        try:
+            yield self.terms
+        finally:
+            self.terms = outer
+
+    def aside(self, value: Callable[[], int]) -> int:
+        outer, self.terms = self.terms, []
+        try:
+            return value()
+        finally:
+            self.terms = outer
+
+    def term(self, number: int, value: Callable[[], int], before: Callable[[], int] | None) -> int:
+        note = self.program.notes[number]
+        with self.collecting() as inner:
+            points = value()
+        term = cited(note.origin, int(points))
+        if note.instead_of and before:
+            term["dropped" if note.dropped else "replaced"] = cited(note.instead_of, self.would_be(before))
+        if inner:
+            term["terms"] = inner
+        self.terms.append(term)
+        return points
+
+    def would_be(self, value: Callable[[], int]) -> int | None:
+        """What a replaced term would have come to. Asking must leave no mark on the game, even if it fails."""
+        scope = self.machine.scope
+        kept = {name: scope[name][:] for name in ("state", "fuel", "supposing")}
+        try:
+            return int(self.aside(value))
+        except Fault:
+            return None
+        finally:
+            for name, values in kept.items():
+                scope[name][:] = values
+
+    def payment(self, number: int, player: int, category: int, value: Callable[[], int], supposing: int) -> int:
+        with self.collecting() as terms:
+            points = value()
+        if not terms or sum(term["points"] for term in terms) != points:
+            terms = [cited(self.program.notes[number].origin, int(points)) | ({"terms": terms} if terms else {})]
+        if not supposing:
+            name = self.program.categories[category]
+            self.payments.append({"player": player - 1, "category": name, "points": int(points), "terms": terms})
+        return points
+
+    def condition(self, holds: int, number: int, holes: Holes) -> int:
+        if not holds and self.arguments is not None and self.refusal is None:
+            self.latest = self.worded(number, holes, "")
+        return holds
+
+    def refuse(self) -> None:
+        self.refusal = self.refusal or self.latest
+
+    def miss(self, index: int, number: int, holes: Holes) -> None:
+        if self.arguments is not None and self.refusal is None:
+            self.refusal = self.worded(number, holes, self.arguments[index])
+
+    def worded(self, number: int, holes: Holes, argument: str) -> Refusal:
+        note = self.program.notes[number]
+        reading = Reading(self.notation, self.machine.scope["state"])
+        words = [
+            reading.words(kind, value) if kind else argument for kind, value in zip(note.holes, holes(), strict=True)
+        ]
+        message = "".join(text + word for text, word in zip(note.texts, [*words, ""], strict=True))
+        return Refusal(note.origin.rule, message, note.origin.place.file, note.origin.place.line)

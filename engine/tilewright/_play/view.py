@@ -1,0 +1,120 @@
+"""What a player can see of a game, and games that would look the same to him."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from tilewright._play.reading import Reading
+from tilewright._program import Zone
+from tilewright._types import BOARD, CELL, FIGURE, FIGURE_KIND, FIGURE_ZONE, PLAYER, ROTATION, SEGMENT, TILE, ZONE, Type
+
+
+def view_of(reading: Reading, seat: int) -> dict[str, Any]:
+    """The position as a seat sees it. Seat 0 is an onlooker."""
+    program = reading.program
+    waiting = [lane for lane in range(program.sizes["SEATS"]) if reading.at("waiting_at", lane)]
+    lane = seat if seat in waiting else min(waiting, default=0)
+
+    def places(wanted: Type, show: Callable[[int], object]) -> dict[str, Any]:
+        return {zone.name: _per_owner(reading, zone, show) for zone in program.zones if zone.type == wanted}
+
+    def board(number: int) -> list[dict[str, Any]]:
+        return [_laid_tile(reading, tile, seat) for tile in reading.tiles_in(number)]
+
+    def zone(number: int) -> dict[str, Any]:
+        tiles = reading.tiles_in(number)
+        return {"count": len(tiles), "tiles": reading.data(TILE, tiles, seat) if reading.sees(seat, number) else None}
+
+    return {
+        "to_move": [reading.at("asked", lane) - 1 for lane in waiting if reading.at("asked", lane)],
+        "step": program.asks[reading.at("waiting_at", lane) - 1].origin.rule if waiting else None,
+        "is_over": bool(reading.at("is_over")),
+        "scores": reading.by_seat("score"),
+        "categories": reading.categories(),
+        "winners": [index for index, won in enumerate(reading.by_seat("is_winner")) if won],
+        "boards": places(BOARD, board),
+        "zones": places(ZONE, zone),
+        "figures": [_figure(reading, figure, seat) for figure in reading.figures()],
+        "state": _variables(reading, None, 0, seat),
+        "player_state": [_variables(reading, PLAYER, other, seat) for other in reading.seats()],
+    }
+
+
+def _per_owner(reading: Reading, zone: Zone, show: Callable[[int], object]) -> Any:
+    return [show(zone.number + seat - 1) for seat in reading.seats()] if zone.per_player else show(zone.number)
+
+
+def _laid_tile(reading: Reading, tile: int, seat: int) -> dict[str, Any]:
+    shown = {
+        "tile": reading.data(TILE, tile, seat),
+        "cell": reading.data(CELL, reading.at("tile_cell", tile), seat),
+        "rotation": reading.data(ROTATION, reading.at("tile_rotation", tile), seat),
+    }
+    segments = range(reading.at("tile_segments", tile), reading.at("tile_segments", tile + 1))
+    marks = {reading.spot(s): state for s in segments if (state := _variables(reading, SEGMENT, s, seat))}
+    extras = {"state": _variables(reading, TILE, tile, seat), "segment_state": marks}
+    return shown | {key: value for key, value in extras.items() if value}
+
+
+def _figure(reading: Reading, figure: int, seat: int) -> dict[str, Any]:
+    zone, segment = reading.at("figure_zone", figure), reading.at("figure_segment", figure)
+    place = reading.zone(zone) if zone else None
+    return {
+        "kind": reading.data(FIGURE_KIND, reading.at("figure_kind", figure), seat),
+        "owner": reading.data(PLAYER, reading.at("figure_owner", figure), seat),
+        "place": place.name if place else None,
+        "place_owner": reading.data(PLAYER, reading.at("zone_owner", zone), seat),
+        "cell": None
+        if place is None or place.type == FIGURE_ZONE
+        else reading.data(CELL, reading.at("tile_cell", reading.at("figure_tile", figure)), seat),
+        "spot": reading.spot(segment) if segment else None,
+        "state": _variables(reading, FIGURE, figure, seat),
+    }
+
+
+def _variables(reading: Reading, owner: Type | None, row: int, seat: int) -> dict[str, Any]:
+    """The named state of one owner; without an owner, that of the game and of the flows that are running."""
+    found = {}
+    for variable in reading.program.variables:
+        if not variable.name or variable.owner != owner:
+            continue
+        own_row = seat if variable.in_lanes and reading.at("lane_busy", seat) else row
+        if not variable.counter or reading.at(variable.counter, own_row):
+            name = variable.name if variable.module == reading.program.game else f"{variable.module}.{variable.name}"
+            found[name] = reading.data(variable.type, reading.value(variable, own_row), seat)
+    return found
+
+
+def dealt_anew(reading: Reading, seat: int, seed: int) -> list[int]:
+    """A state in which the tiles that the seat cannot tell apart have changed places."""
+    program, old = reading.program, reading.state
+    seats = program.sizes["SEATS"]
+    pools: defaultdict[int, list[int]] = defaultdict(list)
+    for zone in range(1, program.sizes["ZONES"]):
+        for tile in () if reading.sees(seat, zone) else reading.tiles_in(zone):
+            pools[reading.at("tile_pool", tile * seats + seat)].append(tile)
+    generator = random.Random(seed)
+    swap = {}
+    for _, tiles in sorted(pools.items()):
+        swap.update(zip(tiles, generator.sample(sorted(tiles), len(tiles)), strict=True))
+
+    state = list(old)
+    rows = {"tile_zone": 1, "tile_next": 1, "tile_previous": 1, "tile_pool": seats}
+    rows |= {variable.array: 1 for variable in program.variables if variable.owner == TILE}
+    for array, size in rows.items():
+        start = program.offset(array)
+        for tile, other in swap.items():
+            state[start + other * size : start + (other + 1) * size] = old[
+                start + tile * size : start + (tile + 1) * size
+            ]
+    pointers = dict.fromkeys(("tile_next", "tile_previous", "zone_first", "zone_last"), 1)
+    pointers |= {variable.array: variable.row_size for variable in program.variables if variable.type.element == TILE}
+    for array, size in pointers.items():
+        _, start, length = program.arrays[array]
+        for index in range(length):
+            if size == 1 or index % size:  # a list's row starts with its length
+                state[start + index] = swap.get(state[start + index], state[start + index])
+    return state

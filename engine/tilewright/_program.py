@@ -1,0 +1,129 @@
+"""What compiling gives: the code, its tables, and all that is needed to read a game's state and moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from tilewright._errors import Place, Problem
+from tilewright._types import Type
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A named rule, the game or variant that wrote this line of it, and the line."""
+
+    rule: str
+    module: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    module: str
+    name: str
+    default: str
+    value: str
+    description: str
+    is_file: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    """A zone or a board. If each player has one, theirs follow `number` in seat order."""
+
+    name: str
+    number: int
+    type: Type
+    per_player: bool
+    seen_by: str
+    bounds: tuple[int, int, int, int] = (0, 0, 0, 0)  # west, north, east, south
+    rotates: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """State that the rules keep. It has a row for each owner or lane; a list's row starts with its length."""
+
+    name: str  # empty for one that only carries a step over a wait
+    module: str
+    type: Type
+    array: str
+    owner: Type | None
+    in_lanes: bool
+    row_size: int
+    counter: str = ""  # of its flow: the array that is 0 unless the flow is running
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    number: int
+    word: str
+    arguments: tuple[tuple[str, Type], ...]
+    is_default: bool
+    origin: Origin
+
+    @property
+    def usage(self) -> str:
+        shown = {"cell": "X,Y", "segment": "SPOT", "player": "pN"}
+        return " ".join([self.word, *(shown.get(kind.name, kind.name.upper()) for _, kind in self.arguments)])
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    origin: Origin
+    actions: dict[str, Action]  # by their word
+    is_chance: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A line at which a running rule can fail."""
+
+    place: Place
+    message: str = ""
+    related: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a trace refers to: a term, a payment, or a sentence with holes of these types."""
+
+    origin: Origin
+    texts: tuple[str, ...] = ()
+    holes: tuple[Type | None, ...] = ()
+    instead_of: Origin | None = None
+    dropped: bool = False
+
+
+@dataclass(slots=True)
+class Program:
+    game: str
+    players: tuple[int, int]
+    source: str = ""
+    arrays: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # buffer, offset and length
+    sizes: dict[str, int] = field(default_factory=dict)
+    table: list[int] = field(default_factory=list)
+    initial_state: list[int] = field(default_factory=list)
+    work_size: int = 0
+    kinds: dict[Type, list[str]] = field(default_factory=dict)
+    choices: list[tuple[int, ...]] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
+    zones: list[Zone] = field(default_factory=list)
+    variables: list[Variable] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)  # numbered from 1, like the asks
+    asks: list[Ask] = field(default_factory=list)
+    sites: list[Site] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    questions: list[Type] = field(default_factory=list)
+    modules: list[str] = field(default_factory=list)
+    parameters: list[Parameter] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # all that was read, by its path
+    rules_hash: str = ""
+
+    def offset(self, array: str) -> int:
+        return self.arrays[array][1]
+
+    def constants(self, array: str) -> list[int]:
+        _, start, length = self.arrays[array]
+        return self.table[start : start + length]

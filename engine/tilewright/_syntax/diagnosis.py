@@ -1,0 +1,77 @@
+"""Says in plain words what is wrong where the parser stopped."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from lark import Token
+from lark.lexer import PatternStr
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from tilewright._errors import Place, listing, shortened, suggestion
+
+_PHRASES = {
+    "NAME": "a name",
+    "INT": "a whole number",
+    "STRING": "a sentence in double quotes",
+    "TEXT": "some text",
+    "_NL": "the end of the line",
+    "_INDENT": "indented lines",
+    "$END": "the end",
+}
+_STATEMENT_WORDS = (
+    *("if", "else", "for", "while", "together", "let", "include", "move", "put", "stand", "send"),
+    *("announce", "run", "ask", "go", "again", "end", "choose", "require", "price"),
+)
+
+
+def diagnose(
+    text: str, position: int, parser: InteractiveParser, before: list[Token], place_at: Callable[[int, int], Place]
+) -> tuple[str, Place]:
+    """The message and its place, given the tokens read `before` the one at `position`."""
+
+    def place(offset: int) -> Place:
+        return place_at(text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+
+    accepted = parser.accepts()
+    words = _spellings(parser, accepted)
+    earlier = [token for token in before if (token.start_pos or 0) < position]
+    found = re.match(r"\w+|[^\s#]", text[position:])
+    line_start = text.rfind("\n", 0, position) + 1
+    starts_line = not text[line_start:position].strip()
+
+    if "_INDENT" in accepted:
+        colon = next((token for token in reversed(before) if token.type == "COLON"), before[-1])
+        return "Indented lines must follow here; or write what follows on this line.", place(colon.start_pos or 0)
+    if found and found[0] == '"' and text[position:].partition("\n")[0].count('"') == 1:
+        return "This sentence has no closing double quote on its line.", place(position)
+    if len(earlier) > 1 and earlier[-1].type == "NAME" and earlier[-2].type in ("_NL", "_INDENT", "_DEDENT"):
+        first = earlier[-1]
+        if "SCORES" in accepted and (hint := suggestion(first, _STATEMENT_WORDS)):
+            return f"A line cannot start with `{first}` here.{hint}", place(first.start_pos or 0)
+    if found and starts_line and "COLON" in accepted and earlier:
+        return "A `:` is missing at the end of this line.", place(earlier[-1].end_pos or 0)
+
+    problem = f"`{shortened(found[0])}` cannot stand here." if found else "The line ends too early."
+    if found and found[0] == "=" and "==" in words:
+        return f"{problem} To compare, write `is` or `==`.", place(position)
+    if found and found[0] == "." and earlier and earlier[-1].type == "INT":
+        return "Numbers are whole numbers.", place(position)
+    if found and (hint := suggestion(found[0], filter(str.isalpha, words))) and found[0] not in words:
+        return problem + hint, place(position)
+    if found and starts_line and "_NL" in accepted:
+        return f"{problem} The line is indented as if it continued the one above.", place(position)
+    if "SOME" in accepted:
+        return f"{problem} Expected a formula.", place(position)
+    if "DEFINE" in accepted:
+        return f"{problem} A declaration starts with a word such as `define`, `add` or `replace`.", place(position)
+    if "PLUS" in accepted and "STAR" in accepted:  # after a formula, the operators would drown the rest
+        words = [word for word in words if word in (":", ")", "]", "else", "under", "at", "on", "to", "home", "has")]
+    expected = [f"`{word}`" for word in words] + [phrase for name, phrase in _PHRASES.items() if name in accepted]
+    return f"{problem} Expected {listing(expected, 'or') or 'something else'}.", place(position)
+
+
+def _spellings(parser: InteractiveParser, accepted: set[str]) -> list[str]:
+    terminals = parser.lexer_thread.lexer.lexer.root_lexer.terminals  # type: ignore[attr-defined]
+    return sorted(t.pattern.value for t in terminals if t.name in accepted and isinstance(t.pattern, PatternStr))

@@ -1,0 +1,63 @@
+"""Turns indentation into blocks and continued lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lark import Token
+from lark.lark import PostLex
+
+_HEADERS = ("GAME", "VARIANT", "LIBRARY")
+
+
+class LayoutError(Exception):
+    def __init__(self, message: str, line: int, column: int) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class Layout(PostLex):
+    always_accept = ("_NL",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        levels = [0]
+        brackets: list[Token] = []
+        first = last = ""  # the types of this line's first and latest token
+        for token in stream:
+            if token.type != "_NL":
+                if token.type in ("LPAR", "LSQB"):
+                    brackets.append(token)
+                elif token.type in ("RPAR", "RSQB") and brackets:
+                    brackets.pop()
+                first, last = first or token.type, token.type
+                yield token
+                continue
+            margin = token.rpartition("\n")[2]
+            depth = len(margin.expandtabs(4))
+            line = token.end_line or 1
+            if not first or first in _HEADERS:
+                levels = [depth]
+                yield token
+            elif brackets and depth == 0 and levels[-1] > 0:
+                break
+            elif brackets:
+                continue
+            elif depth > levels[-1]:
+                if last != "COLON" and first != "EXAMPLE":
+                    continue
+                levels.append(depth)
+                yield token
+                yield Token.new_borrow_pos("_INDENT", "", token)
+            else:
+                yield token
+                while depth < levels[-1] and len(levels) > 1:
+                    levels.pop()
+                    yield Token.new_borrow_pos("_DEDENT", "", token)
+                if depth == 0:
+                    levels = [0]
+                elif depth != levels[-1]:
+                    raise LayoutError("This line lines up with none above it. Indent it like them.", line, depth + 1)
+            first = last = ""
+        if brackets:
+            raise LayoutError("This bracket is never closed.", brackets[-1].line or 1, brackets[-1].column or 1)
