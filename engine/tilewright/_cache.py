@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from tilewright._resources import grammar_file
 from tilewright._version import VERSION
 
 _DIGEST_SIZE = 32
@@ -32,9 +33,7 @@ def digest(*parts: object) -> str:
 @functools.cache
 def engine_stamp() -> str:
     """Changes whenever the compiler does, in a checkout too."""
-    from tilewright import grammar
-
-    files = [*Path(__file__).parent.rglob("*.py"), *Path(grammar.__file__).parent.glob("*.lark")]
+    files = [*Path(__file__).parent.rglob("*.py"), grammar_file("rules.lark")]
     return digest(VERSION, sys.version, sorted((str(file), file.stat().st_mtime_ns) for file in files))
 
 

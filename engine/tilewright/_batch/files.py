@@ -11,7 +11,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from tilewright._errors import RecordError, UsageError
 from tilewright._text import decode, wide_encoding
@@ -69,9 +69,9 @@ def records_in(name: str) -> Iterator[Found]:
         yield Found(name, line + 1, "", f"The file cannot be read{' any further' if line else ''}: {reason}.")
 
 
-def _lines(raw: IO[bytes]) -> Iterator[Line]:
+def _lines(raw: Any) -> Iterator[Line]:
     """The lines that are not blank, with their numbers; None for one that is too long."""
-    stream: Any = raw if hasattr(raw, "peek") else io.BufferedReader(raw)  # type: ignore[type-var]
+    stream: Any = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
     if stream.peek(2)[:2] == b"\x1f\x8b":
         stream = gzip.open(stream)  # noqa: SIM115 - it holds nothing but `raw`
     wide = wide_encoding(stream.peek(4)[:4])
@@ -114,8 +114,9 @@ def _split(name: str, lines: Iterator[Line]) -> Iterator[Found]:
 def _whole_value(start: int, first: str, lines: Iterator[Line]) -> tuple[str, Line | None]:
     """The lines that continue a record or an array, and the first that does not."""
     parts, size, previous = [first], len(first), start
+    is_array = re.match(r"\s*\[\s*(\{|$)", first) is not None
     for number, line in lines:
-        in_array = first.lstrip()[:1] == "[" and parts[-1].rstrip()[-1:] in "[,"
+        in_array = is_array and parts[-1].rstrip()[-1:] in "[,"
         if line is None or not (line[0] in ' \t"}],' or in_array):
             return "".join(parts), (number, line)
         size += len(line)
@@ -132,6 +133,9 @@ def _elements(name: str, line: int, text: str) -> Iterator[Found]:
         position = gap.end() if gap else position
         line, counted = line + text.count("\n", counted, position), position
         if text.startswith("]", position) and not text[position + 1 :].strip():
+            return
+        if not text.startswith("{", position):
+            yield Found(name, line, "", "A record or the end of the array must stand here; the rest was not read.")
             return
         try:
             _, end = json.JSONDecoder().raw_decode(text, position)

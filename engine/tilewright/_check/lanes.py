@@ -34,8 +34,8 @@ def _check_together(together: core.Together) -> None:
         if isinstance(line, core.Assign) and line.target.slot.owner == PLAYER:
             line.target.slot.private = True
     jumps = [line for line in inside(together.body, skip=(core.Run,)) if isinstance(line, core.GoTo)]
-    for jump in (*jumps, *_open_ends(together.body, {})):
-        raise mistake("This would leave `together` for one player alone. Put it in a flow, and `run` that.", jump.place)
+    for exit_place in [jump.place for jump in jumps] + [end.place for end in _open_ends(together.body, {})]:
+        raise mistake("This would leave `together` for one player alone. Put it in a flow, and `run` that.", exit_place)
 
 
 def _changes_what_is_shared(line: Expr, flows: set[Flow]) -> Place | None:

@@ -67,7 +67,7 @@ def replaceable_effect(rule: Rule, scope: Scope) -> Expr:
 def _combine(rule: Rule, scope: Scope) -> Expr:
     """A value is the sum of its parts, a set their union, and a test holds if they all do."""
     world = scope.world
-    neutral = YES if rule.kind == "test" else forms.number(0)
+    neutral: Expr = YES if rule.kind == "test" else forms.number(0)
     if rule.kind == "set":
         neutral = forms.empty(list_of(world.type_of(rule.node[2], rule.home)))
     parts = []

@@ -61,7 +61,8 @@ class Order:
 
     def is_settled(self, first: Rule, second: Rule) -> bool:
         """Whether the rules, and not just the names, put `first` before `second`."""
-        pending, seen = [second], set()
+        pending = [second]
+        seen: set[Rule] = set()
         while pending:
             fresh = set(self.earlier[pending.pop()]) - seen
             seen |= fresh

@@ -20,7 +20,7 @@ def summary_of(offer: Offer) -> dict[str, Any]:
     module = read_module(Composition({}, Selection(), {}), offer.path)
     parameters = [_parameter(line) for line in module.body if line.kind == "parameter"]
     description = " ".join(line[0].text for line in module.body if line.kind == "description")
-    summary = {
+    summary: dict[str, Any] = {
         "name": module.name,
         "kind": module.header.kind,
         "game": module.game,

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 
 class Size(int):
     """A number that depends on the rules."""
 
 
-class Array:
+class Array(list[int]):
     """A run of integers in one of three buffers: a game's `state`, the constant `table`, or scratch `work`."""
 
-    __getitem__: Callable[[int], int]
-    __setitem__: Callable[[int, int], None]
-
     def __init__(self, buffer: str, size: str = "") -> None:
+        super().__init__()
         self.buffer = buffer
         self.size = size
 

@@ -115,9 +115,13 @@ def lose_sight(tile: int, source: int, players: int) -> None:
             tile_pool[tile * SEATS + player] = ((moment & 0x1FFFFF) + 1) << 9 | source
 
 
+def is_own_secret(zone: int) -> int:
+    return zone_viewers[zone] == 1 << lane[0]
+
+
 def move_tile(tile: int, zone: int, site: int) -> None:
     if tile:
-        if lane[0] and not supposing[0] and zone_viewers[tile_zone[tile]] | zone_viewers[zone] != 1 << lane[0]:
+        if lane[0] and not supposing[0] and not (is_own_secret(tile_zone[tile]) and is_own_secret(zone)):
             raise Fault(NOT_OWN, site)
         if tile_cell[tile]:
             lift_tile(tile)

@@ -70,6 +70,7 @@ class _Linker(ast.NodeTransformer):
             self.generic_visit(function)
             if self.optimise:
                 _reuse_sites(function.body, {})
+                self.generic_visit(function)  # more arguments are cheap now
             nodes = list(ast.walk(function))
             names = Counter(node.id for node in nodes if isinstance(node, ast.Name))
             self.callees[name] = [callee for callee in names if callee in self.functions]
@@ -86,6 +87,13 @@ class _Linker(ast.NodeTransformer):
         match node.left, node.right, _FOLDS.get(type(node.op)):
             case ast.Constant(value=int(left)), ast.Constant(value=int(right)), fold if fold:
                 return ast.Constant(fold(left, right))
+        return node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        self.generic_visit(node)
+        match node:
+            case ast.UnaryOp(ast.Not(), ast.Compare(value, [ast.NotEq()], [ast.Constant(0)])):
+                return ast.UnaryOp(ast.Not(), value)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
@@ -121,7 +129,7 @@ def _substituted(node: ast.expr, values: dict[str, ast.expr]) -> ast.expr:
 
     if isinstance(node, ast.Name):
         return _substituted(values[node.id], {}) if node.id in values else node
-    return type(node)(*(copied(getattr(node, field, None)) for field in node._fields))  # type: ignore[arg-type]
+    return type(node)(*(copied(getattr(node, field, None)) for field in node._fields))
 
 
 def _reuse_sites(block: list[ast.stmt], known: dict[str, ast.expr]) -> None:

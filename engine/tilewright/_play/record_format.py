@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from tilewright import grammar
 from tilewright._errors import RecordError, shortened, suggestion
 from tilewright._play.game import RECORD_FORMAT
+from tilewright._resources import grammar_file
 
 _REQUIRED = {"format", "rules", "players", "moves"}
 _TYPES: dict[str, tuple[type, ...]] = {
@@ -46,7 +45,7 @@ def _is_valid(entry: tuple[str, Any]) -> bool:
 def _explanation(record: Mapping[str, Any]) -> str:
     from jsonschema import Draft202012Validator
 
-    schema = json.loads(Path(grammar.__file__).with_name("record.schema.json").read_text(encoding="utf-8"))
+    schema = json.loads(grammar_file("record.schema.json").read_text(encoding="utf-8"))
     keys = schema["properties"]
     if type(record.get("format")) is int and record["format"] > RECORD_FORMAT:
         return (
@@ -68,5 +67,5 @@ def _explanation(record: Mapping[str, Any]) -> str:
 
 
 def _shown(value: object) -> str:
-    kinds = {dict: "an object", list: "a list", tuple: "a tuple"}
+    kinds: dict[type, str] = {dict: "an object", list: "a list", tuple: "a tuple"}
     return kinds.get(type(value)) or shortened(json.dumps(value, default=repr), 40)

@@ -97,7 +97,7 @@ def dealt_anew(reading: Reading, seat: int, seed: int) -> list[int]:
         for tile in () if reading.sees(seat, zone) else reading.tiles_in(zone):
             pools[reading.at("tile_pool", tile * seats + seat)].append(tile)
     generator = random.Random(seed)
-    swap = {}
+    swap: dict[int, int] = {}
     for _, tiles in sorted(pools.items()):
         swap.update(zip(tiles, generator.sample(sorted(tiles), len(tiles)), strict=True))
 

@@ -56,8 +56,8 @@ def diagnose(
     problem = f"`{shortened(found[0])}` cannot stand here." if found else "The line ends too early."
     if found and found[0] == "=" and "==" in words:
         return f"{problem} To compare, write `is` or `==`.", place(position)
-    if found and found[0] == "." and earlier and earlier[-1].type == "INT":
-        return "Numbers are whole numbers.", place(position)
+    if re.fullmatch(r"\d\.\d", text[max(position - 2, 0) : position + 1]):
+        return "Numbers are whole numbers.", place(position - 1)
     if found and (hint := suggestion(found[0], filter(str.isalpha, words))) and found[0] not in words:
         return problem + hint, place(position)
     if found and starts_line and "_NL" in accepted:

@@ -8,6 +8,10 @@ from lark import Token
 from lark.lark import PostLex
 
 _HEADERS = ("GAME", "VARIANT", "LIBRARY")
+_OPENERS = (
+    *("WITH", "TILE", "VALUE", "TEST", "SET", "TO", "ON", "FLOW", "STEP", "ACTION", "REPLACE"),
+    *("IF", "ELSE", "FOR", "TOGETHER", "WHILE"),
+)
 
 
 class LayoutError(Exception):
@@ -24,14 +28,17 @@ class Layout(PostLex):
         levels = [0]
         brackets: list[Token] = []
         first = last = ""  # the types of this line's first and latest token
+        must_close = False  # within brackets, only their end may stand as far left as their first line
         for token in stream:
             if token.type != "_NL":
+                if must_close and token.type not in ("RPAR", "RSQB"):
+                    break
                 if token.type in ("LPAR", "LSQB"):
                     brackets.append(token)
                 elif token.type in ("RPAR", "RSQB") and brackets:
                     brackets.pop()
-                first, last = first or token.type, token.type
-                yield token
+                yield token  # the parser may find that a keyword is a name here
+                first, last, must_close = first or token.type, token.type, False
                 continue
             margin = token.rpartition("\n")[2]
             depth = len(margin.expandtabs(4))
@@ -39,12 +46,11 @@ class Layout(PostLex):
             if not first or first in _HEADERS:
                 levels = [depth]
                 yield token
-            elif brackets and depth == 0 and levels[-1] > 0:
-                break
             elif brackets:
+                must_close = depth <= levels[-1]
                 continue
             elif depth > levels[-1]:
-                if last != "COLON" and first != "EXAMPLE":
+                if first != "EXAMPLE" and (last != "COLON" or first not in _OPENERS):
                     continue
                 levels.append(depth)
                 yield token

@@ -5,15 +5,15 @@ from __future__ import annotations
 import functools
 import io
 import re
-from pathlib import Path
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from tilewright import _cache, grammar
+from tilewright import _cache
 from tilewright._errors import Place, Problem, RulesError, mistake
+from tilewright._resources import grammar_file
 from tilewright._syntax.diagnosis import diagnose
 from tilewright._syntax.layout import Layout, LayoutError
 from tilewright._syntax.node import ABSENT, Node
@@ -27,7 +27,7 @@ _CURLY_STRING = re.compile('^([^"\u201c\u201e\n]*)[\u201c\u201e]([^"\n]*)[\u201c
 
 @functools.cache
 def _lark() -> Lark:
-    text = Path(grammar.__file__).with_name("rules.lark").read_text(encoding="utf-8")
+    text = grammar_file("rules.lark").read_text(encoding="utf-8")
 
     def build() -> bytes:
         saved = io.BytesIO()
@@ -100,7 +100,7 @@ class _Reader:
                 # Where no name may stand, the lexer would read `order` as `or der`.
                 if token.type != "NAME" and token[-1:].isalnum() and _goes_on(text, token):
                     raise mistake(*diagnose(text, token.start_pos or 0, parser, before, self.place))
-                if token.type != "NAME" and token.isidentifier() and _is_name_here(parser, token):
+                if token.type != "NAME" and token.isidentifier() and _is_name_here(parser, token, text):
                     token.type = "NAME"
                 before.append(token)
             return self.node(parser.feed_eof(before[-1] if before else None), 0)
@@ -130,9 +130,10 @@ def _goes_on(text: str, token: Token) -> bool:
     return following.isalnum() or following == "_"
 
 
-def _is_name_here(parser: InteractiveParser, keyword: Token) -> bool:
+def _is_name_here(parser: InteractiveParser, keyword: Token, text: str) -> bool:
     """A keyword is an ordinary name wherever it has no meaning; LALR's tables alone are too coarse to tell."""
-    return not _would_accept(parser, keyword.type) and _would_accept(parser, "NAME")
+    is_idle = text.startswith(".", keyword.end_pos) or not _would_accept(parser, keyword.type)
+    return is_idle and _would_accept(parser, "NAME")
 
 
 def _would_accept(parser: InteractiveParser, terminal: str) -> bool:

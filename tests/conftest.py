@@ -1,0 +1,62 @@
+import itertools
+import os
+import textwrap
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+import tilewright
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """One cache for all workers, and never the user's own."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["TILEWRIGHT_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+
+
+@pytest.fixture(params=["python", "native"])
+def backend(request):
+    if request.param == "native" and find_spec("llvmlite") is None:
+        pytest.skip("the extra `native` is not installed")
+    return request.param
+
+
+@pytest.fixture
+def write(tmp_path):
+    numbers = itertools.count()
+
+    def write(text, name=None) -> Path:
+        path = tmp_path / (name or f"file{next(numbers)}.rules")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def variant(write):
+    """Writes a variant of Carcassonne. Its body starts at line 2, indented by two."""
+
+    def variant(body, name="mine", game="carcassonne"):
+        lines = textwrap.indent(textwrap.dedent(body).strip("\n"), "  ")
+        return write(f"variant {name} for {game}\n{lines}\n", f"{name}.rules")
+
+    return variant
+
+
+@pytest.fixture
+def mistakes():
+    """The problems that loading these items gives."""
+
+    def mistakes(*items):
+        with pytest.raises(tilewright.RulesError) as caught:
+            tilewright.load(list(items), backend="python")
+        return caught.value.problems
+
+    return mistakes
