@@ -50,6 +50,8 @@ def diagnose(
         first = earlier[-1]
         if "SCORES" in accepted and (hint := suggestion(first, _STATEMENT_WORDS)):
             return f"A line cannot start with `{first}` here.{hint}", place(first.start_pos or 0)
+    if starts_line and found and {"RPAR", "RSQB"} & accepted:
+        return "This bracket is never closed.", place(_open_bracket(earlier))
     if found and starts_line and "COLON" in accepted and earlier:
         return "A `:` is missing at the end of this line.", place(earlier[-1].end_pos or 0)
 
@@ -75,3 +77,13 @@ def diagnose(
 def _spellings(parser: InteractiveParser, accepted: set[str]) -> list[str]:
     terminals = parser.lexer_thread.lexer.lexer.root_lexer.terminals  # type: ignore[attr-defined]
     return sorted(t.pattern.value for t in terminals if t.name in accepted and isinstance(t.pattern, PatternStr))
+
+
+def _open_bracket(tokens: list[Token]) -> int:
+    opened = []
+    for token in tokens:
+        if token.type in ("LPAR", "LSQB"):
+            opened.append(token.start_pos or 0)
+        elif token.type in ("RPAR", "RSQB"):
+            opened.pop()
+    return opened[-1]
