@@ -14,9 +14,14 @@ class Place:
     line: int
     column: int = 1
     text: str = ""
+    cell: str = ""  # in a sheet: the heading of the column. The line is then the row, and the text the cell's
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        return (
+            f"{self.file}, row {self.line}, column {self.cell}"
+            if self.cell
+            else f"{self.file}:{self.line}:{self.column}"
+        )
 
     def excerpt(self) -> str:
         """The line itself, with a mark under the column."""
@@ -34,11 +39,11 @@ class Problem:
     related: tuple[Place, ...] = ()
 
     def __str__(self) -> str:
-        lines = [self.message if self.place is None else f"{self.place}:{self.place.column}: {self.message}"]
+        lines = [self.message if self.place is None else f"{self.place}: {self.message}"]
         if self.place is not None and self.place.text:
             lines.append(self.place.excerpt())
         for other in self.related:
-            lines.append(f"  see {other}:{other.column}")
+            lines.append(f"  see {other}")
             if other.text:
                 lines.append(other.excerpt())
         return "\n".join(lines)

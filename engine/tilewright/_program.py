@@ -52,6 +52,7 @@ class Variable:
     in_lanes: bool
     row_size: int
     counter: str = ""  # of its flow: the array that is 0 unless the flow is running
+    index: Type | None = None  # if it has one, a row holds a value for none and for each of these
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +121,10 @@ class Program:
     warnings: list[Problem] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # all that was read, by its path
     rules_hash: str = ""
+    declared_categories: int = 0  # those that `categories` names come first
+    design_places: list[Place] = field(default_factory=list)
+    has_playable: bool = False
+    position_lines: dict[str, str] = field(default_factory=dict)  # the setup lines for a sheet of positions
 
     def offset(self, array: str) -> int:
         return self.arrays[array][1]

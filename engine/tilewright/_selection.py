@@ -14,7 +14,8 @@ RulesName = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _SETTING = re.compile(rf"({_NAME.pattern})\.({_NAME.pattern})\s*=\s*(.*)", re.DOTALL)
-_FILE_SUFFIXES = (".rules", ".csv", ".tsv", ".xlsx")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_FILE_SUFFIXES = (".rules", *SHEET_SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Selection:
     names: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     settings: tuple[tuple[str, str, str | Path], ...] = ()  # variant, parameter, value
+    positions: Path | None = None  # a sheet of finished boards, whose rows are tiles of their own
 
     def adding(self, other: Selection) -> Selection:
         """Both selections together; where both set a parameter, the other wins."""

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from tilewright._errors import RulesError, mistake
+from tilewright._errors import Problem, RulesError, mistake
 from tilewright._kernel import memory
 from tilewright._kernel.arithmetic import FULL_TANK
 from tilewright._program import Ask, Program
@@ -29,6 +29,10 @@ _FAULTS = {
     memory.TOO_MANY_MOVES: "This step has too many legal moves. Split the decision into two steps.",
     memory.NOT_OWN: "While all move at once, each can use only what he `has` and his own secret zones.",
 }
+
+
+class Unplayable(RulesError):
+    """The test `playable` failed. Only the tracer can say which part of it."""
 
 
 class Machine(ABC):
@@ -65,4 +69,6 @@ class Machine(ABC):
         if fault == memory.OUT_OF_BOUNDS:
             return mistake("The compiled rules reached outside their memory. This is a bug in tilewright.")
         where = self.program.sites[site]
+        if fault == memory.UNPLAYABLE:
+            return Unplayable(Problem("The game cannot be played with these tiles and players.", where.place))
         return mistake(where.message or _FAULTS[fault], where.place, *where.related)

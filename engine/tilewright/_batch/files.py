@@ -6,6 +6,7 @@ import contextlib
 import gzip
 import io
 import json
+import os
 import re
 import sys
 import zlib
@@ -148,18 +149,23 @@ def _elements(name: str, line: int, text: str) -> Iterator[Found]:
 
 
 @contextlib.contextmanager
-def written_whole(path: Path) -> Iterator[TextIO]:
-    """A text file that appears only when it is complete."""
-    draft = path.with_name(f"{path.name}.part")
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write to, which becomes the file only when it is complete."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name a file.")
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        if path.is_dir():
-            raise UsageError(f"{path} is a folder. Name a file.")
-        opener: Any = gzip.open if path.suffix == ".gz" else open
-        with opener(draft, "wt", encoding="utf-8", newline="\n") as file:
-            yield file
+        yield draft
         draft.replace(path)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+@contextlib.contextmanager
+def written_whole(path: Path) -> Iterator[TextIO]:
+    opener: Any = gzip.open if path.suffix == ".gz" else open
+    with replacing(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as file:
+        yield file

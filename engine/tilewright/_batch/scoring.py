@@ -16,7 +16,7 @@ from tilewright._play.notation import split
 from tilewright._play.record_format import checked_record
 from tilewright._play.records import Record, Result, failure, result_of, stale_warning, with_warning
 from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
-from tilewright._selection import Selection, items_of, select
+from tilewright._selection import SHEET_SUFFIXES, Selection, items_of, select
 
 _CHUNK = 64
 
@@ -34,6 +34,8 @@ class Scorer:
     def score(self, found: Found) -> Result:
         record = None
         try:
+            if is_sheet(found.file):
+                return self.score_sheet(Path(found.file))
             record = parse_record(found)
             if self.rules and isinstance(record, dict):
                 record.setdefault("rules", "")
@@ -41,7 +43,17 @@ class Scorer:
         except TilewrightError as error:
             result = failure(record, error)
             result["error"] |= {"file": found.file, "line": found.line}
+            place = error.problems[0].place if isinstance(error, RulesError) else None
+            if is_sheet(found.file) and place and place.cell:
+                result["error"] |= {"line": place.line, "column": place.cell}
             return result
+
+    def score_sheet(self, path: Path) -> Result:
+        from tilewright._batch.positions import score_positions
+
+        assert self.rules is not None
+        rules = functools.reduce(Selection.adding, dict(self.additions).values(), self.rules)
+        return score_positions(path, rules, self.explain, self.backend)
 
     def result(self, record: Record, file: str) -> Result:
         named = record["rules"] if isinstance(record["rules"], str) else tuple(record["rules"])
@@ -90,9 +102,13 @@ def _runtime(scorer: Scorer, named: str | tuple[str, ...], file: str) -> Runtime
         return error
 
 
+def is_sheet(name: str) -> bool:
+    return name.lower().endswith(SHEET_SUFFIXES)
+
+
 def score_files(names: Iterable[str], scorer: Scorer, jobs: int) -> Iterator[tuple[Found, Result]]:
     _runtime.cache_clear()
-    records = (found for name in names for found in records_in(name))
+    records = (found for name in names for found in ([Found(name, 1, "")] if is_sheet(name) else records_in(name)))
     for results in ordered_map(scorer.score_chunk, in_chunks(records, 1 if jobs == 1 else _CHUNK), jobs):
         yield from results
 

@@ -19,7 +19,7 @@ from tilewright._check.world import World
 from tilewright._compose.modules import Composition, Home
 from tilewright._compose.names import Report
 from tilewright._compose.rulebook import FORMULAS, Rule, Rulebook, word
-from tilewright._errors import Problem, mistake
+from tilewright._errors import Place, Problem, mistake
 from tilewright._program import Parameter
 from tilewright._syntax.node import Node
 from tilewright._types import NUMBER, PLAYER, TRUTH, ZONE, list_of
@@ -34,12 +34,13 @@ class Design:
     title: str
     count: int
     shape: Shape
+    place: Place
 
 
 @dataclass(slots=True)
 class Checked:
     world: World
-    root: Flow  # its steps: the setup lines, the game, the ending, the winners
+    root: Flow  # its steps: the setup lines, `playable`, the game, the ending, the winners
     designs: list[Design]
     figures: list[tuple[int, bool]]  # for each kind: how many, and whether they are shared
     parameters: list[Parameter]
@@ -92,6 +93,7 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
     scope, place = definitions.scope(home), header.place
     setup = core.While(NOTHING, core.Op(TRUTH, "setup_lines[0] > 0"), definitions.ask(None, scope, place), place)
     checked.root.steps.append(setup)
+    checked.root.steps.append(_playable(definitions, home, header))
     for name in ("game", "ending"):
         rule = world.book.names["flow"].find(word(name, header), home)
         if rule is None and name == "game":
@@ -115,6 +117,18 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
     checked.root.steps.append(core.For(NOTHING, winner, winners, core.Op(NOTHING, "crown({0})", (winner,)), place))
 
 
+def _playable(definitions: Definitions, home: Home, header: Node) -> Expr:
+    """A game can name conditions on its tiles and players, without which it does not start."""
+    rule = definitions.book.names["test"].find(word("playable", header), home)
+    if rule is None:
+        return core.PASS
+    routine = definitions.routine(rule, header.place)
+    if routine.parameters or not routine.is_test:
+        raise mistake("`playable` must be a `test` with no parameters.", rule.node.place)
+    refuse = core.Op(NOTHING, "fail(UNPLAYABLE, {site})", (), rule.node.place)
+    return core.If(NOTHING, core.Call(TRUTH, routine, ()), core.PASS, refuse)
+
+
 def _count(rule: Rule, definitions: Definitions, most: int) -> int:
     (part,) = rule.parts_of("count")
     place = part.replacements[-1].line.node.place if part.replacements else part.body.place
@@ -133,7 +147,9 @@ def _add_designs(checked: Checked, definitions: Definitions) -> None:
     for number, rule in enumerate(rules, 1):
         with world.book.report.going_on():
             shape = read_tile(world, rule, number)
-            checked.designs.append(Design(rule.name, rule.node[1].text, _count(rule, definitions, MOST_TILES), shape))
+            checked.designs.append(
+                Design(rule.name, rule.node[1].text, _count(rule, definitions, MOST_TILES), shape, rule.node.place)
+            )
     total = sum(design.count for design in checked.designs)
     if total > MOST_TILES:
         raise mistake(f"A game has at most {MOST_TILES} tiles, and this one has {total}.", rules[-1].node.place)

@@ -15,7 +15,7 @@ from tilewright._compose.rulebook import Change, Rule
 from tilewright._errors import mistake
 from tilewright._program import Origin
 from tilewright._syntax.node import Node
-from tilewright._syntax.parser import parse_formula
+from tilewright._syntax.parser import parse_within
 from tilewright._types import TRUTH
 
 
@@ -26,7 +26,7 @@ def sentence(written: Node, origin: Origin, scope: Scope, argument: str = "") ->
     for hole in re.finditer(r"\{([^{}]*)\}", written.text):
         texts.append(written.text[end : hole.start()])
         place = replace(written.place, column=written.place.column + 1 + hole.start(1))
-        values.append(None if hole[1].strip() == argument != "" else formula(parse_formula(hole[1], place), scope))
+        values.append(None if hole[1].strip() == argument != "" else formula(parse_within(hole[1], place), scope))
         end = hole.end()
     texts.append(written.text[end:])
     if any(brace in text for text in texts for brace in "{}"):

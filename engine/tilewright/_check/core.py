@@ -30,6 +30,7 @@ class Slot:
     owner: Type | None = None
     flow: Flow | None = None
     initial: int = 0
+    index: Type | None = None  # it has a value for each of these
     private: bool = False  # changed while all move at once, so that only its owner may look then
 
 
@@ -38,6 +39,7 @@ class Read(Expr):
     slot: Slot
     owner: Expr | None
     place: Place
+    index: Expr | None = None
 
 
 # Single values

@@ -37,6 +37,7 @@ class Declarer:
         self.each(lines("board"), world.declare_board)
         self.each(lines("zone"), world.declare_zone)
         self.each(lines("kinds"), self.kinds)
+        self.each(lines("spelling"), world.declare_spelling)
         self.each(rules("figure"), self.figure)
         self.each(rules("tile"), lambda rule: declare_design(world, rule))
         self.each(rules(*FORMULAS, "effect"), lambda rule: world.values.add(rule.node[0], rule.home, rule))
@@ -77,7 +78,7 @@ class Declarer:
 
     def field(self, field: Node, line: Declaration) -> tuple[Type, int]:
         """The type and the first value of `name: type = value`, either of which may be left out."""
-        name, written, start = field
+        name, _, written, start = field
         if not start:
             return self.world.type_by_name(name, written, line.home), 0
         value = formula(start, self.definitions.scope(line.home))
@@ -102,6 +103,15 @@ class Declarer:
                 raise mistake("Only a player or a flow can have a list.", field.place)
             origin = Origin(f"{thing.text}.{field[0].text}", line.home.module, field.place)
             slot = Slot(field[0].text, kind, origin, owner, flow, initial)
+            if field[1]:
+                slot.index = world.type_of(field[1], line.home)
+                if (
+                    kind.is_list
+                    or owner not in (None, PLAYER)
+                    or not (slot.index == PLAYER or slot.index in world.kinds)
+                ):
+                    message = "A player or a flow can have a single value for each player, or for each of a kind."
+                    raise mistake(message, field[1].place)
             if owner:
                 world.members[owner].add(field[0], line.home, slot)
             else:
@@ -118,8 +128,17 @@ class Declarer:
             raise mistake(f"Only a tile, a segment, a figure or one of your `kinds of` shows facts.{hint}", thing.place)
         for field in fields:
             kind, default = self.field(field, line)
+            if field[1]:
+                raise mistake("What is printed has no brackets. Use a list.", field[1].place)
             if not (kind.element in (NUMBER, TRUTH) or kind.element.is_choice or kind.element in world.kinds):
                 raise mistake(f"What is printed is a number, yes or no, or a kind; not {kind.phrase()}.", field.place)
-            fact = Fact(field[0].text, kind, owner, () if kind.is_list else default, f"fact_{len(world.facts)}")
+            fact = Fact(
+                field[0].text,
+                kind,
+                owner,
+                () if kind.is_list else default,
+                f"fact_{len(world.facts)}",
+                line.home.module,
+            )
             world.members[owner].add(field[0], line.home, fact)
             world.facts.append(fact)

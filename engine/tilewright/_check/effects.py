@@ -76,7 +76,7 @@ def _insert(node: Node, scope: Scope) -> Expr:
     target = _target(node[1], scope)
     if not target.type.is_list:
         raise mistake(f"This must be a list, but it is {target.type.phrase()}.", node[1].place)
-    more = forms.expect(some_of(node[0], scope), target.type, node[0].place)
+    more = forms.as_list_of(formula(node[0], scope), target.type, node[0].place)
     return core.Assign(NOTHING, target, core.Joined(target.type, (target, more)))
 
 
@@ -114,7 +114,9 @@ def _stand(node: Node, scope: Scope) -> Expr:
 
 
 def _send(node: Node, scope: Scope) -> Expr:
-    return _for_each(node, forms.expect(some_of(node[0], scope), list_of(FIGURE), node[0].place), "move_figure({0}, 0)")
+    return _for_each(
+        node, forms.as_list_of(formula(node[0], scope), list_of(FIGURE), node[0].place), "move_figure({0}, 0)"
+    )
 
 
 def _scores(node: Node, scope: Scope) -> Expr:

@@ -159,6 +159,8 @@ def _arithmetic(node: Node, scope: Scope) -> Expr:
     left, right = formula(node[0], scope), formula(node[2], scope)
     sign, place = node[1][0].text, node[1].place
     if sign == "except" or (sign == "+" and NUMBER not in (left.type, right.type)):
+        if left.type == list_of(right.type):  # a choice or a zone is then an element, not a list
+            right = core.Listed(left.type, (right,))
         left, right = forms.unify(forms.as_list(left, place), forms.as_list(right, place), place)
         if sign == "+":
             return core.Joined(left.type, (left, right))

@@ -162,6 +162,13 @@ def expect(value: Expr, wanted: Type, place: Place, role: str = "This") -> Expr:
     return result
 
 
+def as_list_of(value: Expr, wanted: Type, place: Place) -> Expr:
+    """One element may stand for a list."""
+    return (
+        core.Listed(wanted, (value,)) if value.type == wanted.element else expect(as_list(value, place), wanted, place)
+    )
+
+
 def unify(left: Expr, right: Expr, place: Place) -> tuple[Expr, Expr]:
     if left.type != right.type and is_listable(left) and is_listable(right):
         left, right = as_list(left, place), as_list(right, place)

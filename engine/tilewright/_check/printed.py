@@ -5,15 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 from tilewright._check.parameters import TRUTHS
-from tilewright._check.shapes import RIM, FactValue, Segment, Shape
+from tilewright._check.shapes import RIM, SIDES, FactValue, Segment, Shape
 from tilewright._check.world import Fact, World
 from tilewright._compose.modules import Home
 from tilewright._compose.rulebook import Rule
-from tilewright._errors import listing, mistake
-from tilewright._syntax.node import Node
+from tilewright._compose.sheet_tiles import OWN_COLUMNS
+from tilewright._errors import listing, mistake, shortened, suggestion
+from tilewright._syntax.node import ABSENT, Node
+from tilewright._syntax.sheets import whole_number
 from tilewright._types import DESIGN, NUMBER, SEGMENT, TERRAIN, TRUTH, Type
+
+_TICKS = (
+    TRUTHS | dict.fromkeys(("x", "y", "ja", "j", "wahr", "\u2713"), 1) | dict.fromkeys(("n", "nein", "falsch", "-"), 0)
+)
 
 
 def declare_design(world: World, rule: Rule) -> None:
@@ -24,12 +31,15 @@ def declare_design(world: World, rule: Rule) -> None:
 
 
 def read_tile(world: World, rule: Rule, design: int) -> Shape:
-    segments = []
+    segments: list[Segment] = []
     facts = []
     for mark in rule.node[3]:
-        if mark.kind != "mark":
+        if mark.kind == "column":
+            with world.book.report.going_on():
+                segments += _read_column(world, mark, design, rule.home)
+        elif mark.kind != "mark":
             continue
-        if number := world.kind_names[TERRAIN].find(mark[0], rule.home):
+        elif number := world.kind_names[TERRAIN].find(mark[0], rule.home):
             segments.append(_read_segment(world, number, mark, rule.home))
         elif extra := mark[2] or mark[3]:
             hint = world.kind_names[TERRAIN].hint(mark[0].text, rule.home)
@@ -39,6 +49,35 @@ def read_tile(world: World, rule: Rule, design: int) -> Shape:
     for fact, value in read_facts(world, DESIGN, facts, rule.home).items():
         fact.values[design] = value
     return Shape(segments, world.filler, rule.node.place)
+
+
+def _read_column(world: World, column: Node, design: int, home: Home) -> list[Segment]:
+    """A sheet's cell holds a fact, or segments: each its sides in a row or its half sides, joined by `+`."""
+    name, cell = column
+    terrain = next((t for t in world.terrains if name.text in (t.name.lower(), f"{t.name.lower()}s")), None)
+    if terrain is None:
+        fact = world.members[DESIGN].find(name, home)
+        if not isinstance(fact, Fact):
+            known = [*OWN_COLUMNS, *world.members[DESIGN].visible(home), *(f"{t.name}s" for t in world.terrains)]
+            advice = suggestion(name.text, known) or f" The columns are {listing(known, most=30)}; `notes` is ignored."
+            raise mistake(f"There is no column `{name.text}`.{advice}", name.place)
+        fact.values[design] = _read_value(world, fact.type, cell, home)
+        return []
+    segments = []
+    for part in _split(cell, "PLUS"):
+        if terrain.ports:
+            pattern = r"[^\s,]" if terrain.ports == SIDES else r"[^\s,]+"
+            ports = tuple(_piece(part, found.start(), found[0]) for found in re.finditer(pattern, part.text))
+            mark = Node("mark", part.place, (part, Node("words", part.place, ports), ABSENT, ABSENT))
+            segments.append(_read_segment(world, terrain.number, mark, home))
+        elif _read_single(world, TRUTH, part, home):
+            segments.append(Segment(terrain, frozenset(), part.place))
+    return segments
+
+
+def _piece(cell: Node, start: int, text: str) -> Node:
+    column = cell.place.column + start + len(text) - len(text.lstrip())
+    return Node("cell", replace(cell.place, column=column), text=text.strip())
 
 
 def _read_segment(world: World, number: int, mark: Node, home: Home) -> Segment:
@@ -82,23 +121,38 @@ def _read_value(world: World, kind: Type, words: Node, home: Home) -> FactValue:
 def _read_single(world: World, kind: Type, words: Node, home: Home) -> int:
     if kind.is_choice and kind.item:
         return world.choice(tuple(_read_single(world, kind.item, option, home) for option in _split(words, "SLASH")))
-    if kind == TRUTH and not len(words):
-        return 1
-    if len(words) != 1:
+    if words.kind != "cell" and len(words) != 1:
+        if kind == TRUTH and not len(words):
+            return 1
         raise mistake(f"One value must stand here: {kind.phrase()}.", words.place)
-    word = words[0]
-    if kind == NUMBER and word.kind == "signed":
-        return word.integer()
-    if kind == TRUTH and word.literal().lower() in TRUTHS:
-        return TRUTHS[word.literal().lower()]
-    names = world.kinds.get(kind, [])
-    if word.literal() in names:
-        return names.index(word.literal()) + 1
-    hint = world.kind_names[kind].hint(word.literal(), home) or (names and f" There are: {listing(names)}.") or ""
-    raise mistake(f"`{word.literal()}` is not {kind.phrase()}.{hint}", word.place)
+    word = words if words.kind == "cell" else words[0]
+    text = word.literal()
+    if kind == NUMBER:
+        value, advice = whole_number(text), " Write a whole number."
+    elif kind == TRUTH:
+        value, advice = _TICKS.get(text.lower()), " Write yes or no."
+    else:
+        value = world.spelt(kind).get(" ".join(text.lower().split()))
+        if value is not None:
+            return value
+        names = [world.spelling(kind, number) for number in range(1, len(world.kinds[kind]) + 1)]
+        advice = suggestion(text, names) or f" There are: {listing(names, most=20)}."
+    if value is None:
+        what = "the id of a tile" if kind == DESIGN else kind.phrase()
+        raise mistake(
+            f"`{shortened(text)}` is not {what}.{advice}" if text else f"Something is missing here.{advice}", word.place
+        )
+    return value
 
 
 def _split(words: Node, separator: str) -> list[Node]:
+    if words.kind == "cell":
+        sign = {"PLUS": "+", "SLASH": "/"}[separator]
+        parts = words.text.split(sign)
+        return [
+            _piece(words, start, part)
+            for start, part in zip(accumulate((len(p) + 1 for p in parts), initial=0), parts, strict=False)
+        ]
     groups: list[list[Node]] = [[]]
     for word in words:
         if word.kind == separator:

@@ -96,8 +96,15 @@ def _use(found: Value, name: Node, given: Sequence[Argument], scope: Scope) -> E
         return call(found, name, given, scope)
     if isinstance(found, Path):
         raise mistake(f"`{name.text}` names a file. Only `include` can use it.", name.place)
+    if isinstance(found, Slot):
+        return _read(found, None, name, given)
     arguments_for(name, (), given)
-    return Read(found.type, found, None, name.place) if isinstance(found, Slot) else found
+    return found
+
+
+def _read(slot: Slot, owner: Expr | None, name: Node, given: Sequence[Argument]) -> Expr:
+    index = arguments_for(name, [(slot.index.name, slot.index)] if slot.index else (), given)
+    return Read(slot.type, slot, owner, name.place, *index)
 
 
 def _word(word: Word, name: Node, receiver: tuple[Expr, ...], given: Sequence[Argument]) -> Expr:
@@ -128,6 +135,8 @@ def _own_member(thing: Expr, name: Node, given: Sequence[Argument], scope: Scope
         kind, code = _PRINTED_ON[thing.type]
         if declared := world.members[kind].find(name, home):
             thing = Op(kind, code, (thing,))
+    if isinstance(declared, Slot):
+        return _read(declared, thing, name, given)
     if declared is not None:
         arguments_for(name, (), given)
         return _declared_member(declared, thing, name.place)

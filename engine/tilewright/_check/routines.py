@@ -6,7 +6,7 @@ from tilewright._check import core, forms
 from tilewright._check.conditions import condition
 from tilewright._check.core import PASS, YES, Expr, Local, Routine
 from tilewright._check.effects import suite
-from tilewright._check.expressions import formula, is_of_kind, some_of, truth, typed
+from tilewright._check.expressions import formula, is_of_kind, truth, typed
 from tilewright._check.overrides import overridden
 from tilewright._check.scope import Scope
 from tilewright._compose.order import Order
@@ -49,7 +49,7 @@ def replaceable(rule: Rule, scope: Scope, wanted: Type | None = None, neutral: E
     scope = scope.at(rule.home, rule.title)
 
     def read(node: Node, inner: Scope, kind: Type) -> Expr:
-        return forms.expect(some_of(node, inner), kind, node.place) if kind.is_list else typed(node, inner, kind)
+        return forms.as_list_of(formula(node, inner), kind, node.place) if kind.is_list else typed(node, inner, kind)
 
     original = read(rule.body, scope, wanted) if wanted else formula(rule.body, scope)
     if original.type.element == NONE:

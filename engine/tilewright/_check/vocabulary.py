@@ -91,6 +91,10 @@ WORDS: dict[Type, dict[str, Word]] = {
         "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_tile[{x}] == {0}")),
         **_neighbours(TILE, "tile_towards(tile_cell[{0}], {i})"),
     },
+    DESIGN: {
+        "tiles": _list(TILE, _span("design_tiles")),
+        "tile": Word(TILE, "design_tiles[{0}] if design_tiles[{0}] < design_tiles[{0} + 1] else 0"),
+    },
     SEGMENT: {
         "kind": Word(TERRAIN, "segment_kind[{0}]"),
         "tile": Word(TILE, "segment_tile[{0}]"),

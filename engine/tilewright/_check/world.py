@@ -46,6 +46,7 @@ class Fact:
     owner: Type
     default: FactValue
     table: str
+    module: str
     values: dict[int, FactValue] = field(default_factory=dict)  # by design or kind; segments carry their own
 
 
@@ -74,6 +75,8 @@ class World:
         self.types: Names[Type] = Names()
         self.kinds: dict[Type, list[str]] = {SIDE: list(SIDE_NAMES), TERRAIN: [], FIGURE_KIND: [], DESIGN: []}
         self.kind_names: defaultdict[Type, Names[int]] = defaultdict(Names)
+        self.spellings: dict[tuple[Type, int], list[str]] = {}
+        self.spelt_kinds: dict[Type, dict[str, int]] = {}
         self.terrains: list[Terrain] = []
         self.zones: list[Zone] = []
         self.zone_count = 0
@@ -99,6 +102,27 @@ class World:
         if kind != DESIGN:  # a tile's id yields to every other name
             self.values.add(name, home, Const(kind, len(names)))
         return len(names)
+
+    def declare_spelling(self, line: Declaration) -> None:
+        name, *spellings = line.node
+        value = self.values.get(name, line.home, "kind")
+        if not isinstance(value, Const) or value.type not in self.kinds:
+            raise mistake(f"`{name.text}` is not one of your `kinds of`.", name.place)
+        self.spellings.setdefault((value.type, value.value), []).extend(spelling.text for spelling in spellings)
+
+    def spelling(self, kind: Type, number: int) -> str:
+        """How a sheet writes a kind."""
+        return self.spellings.get((kind, number), [self.kinds[kind][number - 1]])[0]
+
+    def spelt(self, kind: Type) -> dict[str, int]:
+        """Each way to write a kind, in small letters."""
+        if kind not in self.spelt_kinds:
+            self.spelt_kinds[kind] = {
+                text.lower(): number
+                for number, name in enumerate(self.kinds[kind], 1)
+                for text in (name, *self.spellings.get((kind, number), ()))
+            }
+        return self.spelt_kinds[kind]
 
     def declare_type(self, name: Node, home: Home) -> Type:
         if name.text in BUILT_IN:

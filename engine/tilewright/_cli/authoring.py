@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-from typing import Annotated, Any
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -21,6 +21,9 @@ from tilewright._cli.common import (
 from tilewright._cli.ledger import show_ledger
 from tilewright._errors import Problem, RulesError
 from tilewright._selection import Selection, select
+
+if TYPE_CHECKING:
+    from tilewright._play.runtime import Runtime
 
 QuickBackend = Annotated[Backend, typer.Option(help="What runs the rules; auto is python here, which starts sooner.")]
 
@@ -42,6 +45,24 @@ def _problem_data(problem: Problem) -> dict[str, Any]:
     return {"message": problem.message, **place, "related": [asdict(other) for other in problem.related]}
 
 
+def _starting_problems(runtime: Runtime) -> list[Problem]:
+    """A game that starts for some numbers of players gets a warning for the others."""
+    fewest, most = runtime.program.players
+    errors = {}
+    for players in range(fewest, most + 1):
+        try:
+            runtime.opening(players)
+        except RulesError as error:
+            errors[players] = error
+    if len(errors) > most - fewest:
+        raise errors[fewest]
+    return [
+        replace(p, message=f"With {counted(n, 'player')}: {p.message}")
+        for n, error in errors.items()
+        for p in error.problems
+    ]
+
+
 def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:
     """Load and type-check rules, and report every mistake. A variant's file on its own is enough.
 
@@ -52,8 +73,7 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
     try:
         runtime = runtime_for(_whole(select(rules)), _quick(backend))
         program = runtime.program
-        for players in range(program.players[0], program.players[1] + 1):
-            runtime.opening(players)
+        warnings = [*program.warnings, *_starting_problems(runtime)]
     except RulesError as error:
         if as_json:
             show_json({"status": "error", "errors": list(map(_problem_data, error.problems)), "warnings": []})
@@ -61,9 +81,9 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
             tell(f"{error}\n{counted(len(error.problems), 'mistake')} found.")
         raise typer.Exit(2) from None
     if as_json:
-        show_json({"status": "ok", "errors": [], "warnings": list(map(_problem_data, program.warnings))})
+        show_json({"status": "ok", "errors": [], "warnings": list(map(_problem_data, warnings))})
         return
-    for warning in program.warnings:
+    for warning in warnings:
         tell(str(Problem(f"warning: {warning.message}", warning.place, warning.related)))
     show(f"{'+'.join(program.modules)}: no mistakes found; {counted(program.sizes['TILE_COUNT'], 'tile')}.")
 
@@ -74,7 +94,7 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
     Example: tilewright test village
     """
     from tilewright._build import build, composed
-    from tilewright._play.examples import examples_of, run_example
+    from tilewright._play.examples import Examiner, examples_of
     from tilewright._play.runtime import chosen_backend
 
     with plain_errors():
@@ -83,8 +103,9 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
         examples = examples_of(composed(selection))
         engine = chosen_backend(_quick(backend))
     outcomes = []
+    examiner = Examiner(examples, engine)
     for example in examples:
-        failure = run_example(example, engine)
+        failure = examiner.run(example)
         place = failure.place if failure else example.node.place
         outcome = {"variant": example.module, "title": example.title, "status": "failed" if failure else "passed"}
         details = {"message": failure.message, "ledger": failure.ledger} if failure else {}

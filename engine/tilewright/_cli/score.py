@@ -29,7 +29,10 @@ _GAMES_A_TABLE = 200
 
 def score(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Records as JSON or JSON Lines; - is standard input.")
+        list[str],
+        typer.Argument(
+            metavar="FILE...", help="Records as JSON or JSON Lines, or sheets of finished boards; - is standard input."
+        ),
     ],
     rules: Annotated[
         str | None, typer.Option(metavar="RULES", help="Use these rules in place of each record's.")
@@ -47,7 +50,7 @@ def score(
 
     Example: tilewright score games.jsonl --with village --explain
     """
-    from tilewright._batch.scoring import score_files, scorer_for
+    from tilewright._batch.scoring import is_sheet, score_files, scorer_for
 
     scored = refused = 0
     table: list[tuple[str, dict[str, Any]]] = []
@@ -57,6 +60,8 @@ def score(
                 raise UsageError(
                     f"{name} is a folder; name the files in it." if Path(name).is_dir() else f"There is no file {name}."
                 )
+            if is_sheet(name) and rules is None:
+                raise UsageError(f"A sheet does not say which game it is of. Add --rules GAME to score {name}.")
         scorer = scorer_for(rules, additions or [], explain, backend.value)
         for found, result in score_files(files, scorer, jobs):
             where = f"{'standard input' if found.file == '-' else found.file}:{found.line}"
@@ -87,7 +92,9 @@ def score(
 def _tell_problems(where: str, result: dict[str, Any]) -> None:
     for warning in result.get("warnings", ()):
         tell(f"{where}: warning: {warning}")
-    if error := result.get("error"):
+    if (error := result.get("error")) and "column" in error:
+        tell(error["message"])
+    elif error:
         source = error.get("source")
         tell(f"{where}: {error['message']}" + (f" ({short_path(source['file'])}:{source['line']})" if source else ""))
 

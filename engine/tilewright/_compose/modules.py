@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tilewright._compose.sheet_tiles import position_columns, position_id, tile_of
 from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
 from tilewright._host import Catalogue
-from tilewright._selection import Selection
+from tilewright._selection import SHEET_SUFFIXES, Selection
 from tilewright._syntax.node import Node
 from tilewright._syntax.parser import parse_file
+from tilewright._syntax.sheets import read_sheet
 from tilewright._text import decode
 
 LANGUAGE_VERSION = 1
@@ -135,7 +137,20 @@ class _Composer:
         for module in ordered:
             home = Home(module.name, self.visible_from([module.name, module.game]))
             self.result.declarations += self.flatten(module.body, home, (module.path,))
+        if selection.positions:
+            self.add_positions(selection.positions)
         return self.result
+
+    def add_positions(self, path: Path) -> None:
+        declared = self.result.of_kind("position_sheet")
+        if not declared:
+            raise mistake(f"{self.game} has no `sheet of positions`, so {path.name} cannot be scored by it.")
+        columns = position_columns(line[1].text for line in declared[0].node)
+        sheet = read_sheet(self.result.read(path), path, columns)
+        home = Home(declared[0].home.module, frozenset(self.modules))
+        self.result.declarations += [
+            Declaration(tile_of(sheet, row, position_id(row), columns), home) for row in sheet.rows
+        ]
 
     def bring_game(self) -> None:
         if not self.modules:
@@ -218,17 +233,33 @@ class _Composer:
                 self.result.warnings.append(Problem(message + suggestion(name.text, known), name.place))
 
     def include(self, name: Node, home: Home, files: tuple[Path, ...]) -> Iterator[Declaration]:
-        path = self.beneath(files[-1].parent, name)
+        path = self.file_of(name, home, files[-1].parent)
         if str(path) in self.result.files:
             raise mistake(f"{path.name} is part of the rules already. Include it only once.", name.place)
+        if path.suffix.lower() in SHEET_SUFFIXES:
+            sheet = read_sheet(self.result.read(path, name.place), path, ["id"])
+            yield from (Declaration(tile_of(sheet, row, row["id"]), home) for row in sheet.rows)
+            return
         header, body = self.result.parse(path, name.place)
         if header:
             message = f"{path.name} is a {header.kind} of its own. Write `uses {header[0].text}` to bring it in."
             raise mistake(message, name.place)
         yield from self.flatten(body, home, (*files, path))
 
-    @staticmethod
-    def beneath(folder: Path, name: Node) -> Path:
+    def file_of(self, name: Node, home: Home, folder: Path) -> Path:
+        """The file that is named, or that a parameter names."""
+        if name.kind == "NAME":
+            module = self.modules[home.module]
+            files = {
+                line[0].text: line[1] for line in module.body if line.kind == "parameter" and line[1].kind == "STRING"
+            }
+            if name.text not in files:
+                advice = suggestion(name.text, files) or " Put a file's name in double quotes."
+                raise mistake(f"No parameter `{name.text}` names a file.{advice}", name.place)
+            for owner, parameter, value in self.result.selection.settings:
+                if (owner, parameter) == (module.name, name.text.lower()) and isinstance(value, Path):
+                    return value
+            name, folder = files[name.text], module.path.parent
         path = (folder / name.text.replace("\0", "")).resolve()
         if not path.is_relative_to(folder):
             raise mistake("A rules file may include only files beneath its own folder.", name.place)

@@ -45,6 +45,7 @@ STUCK = 10
 TOO_MANY_MOVES = 11
 NOT_OWN = 12
 OUT_OF_BOUNDS = 13
+UNPLAYABLE = 14
 
 SEATS = Size()  # the most players, and one for none
 MOST_MOVES = Size()
@@ -78,6 +79,7 @@ tile_previous = state("TILES")
 tile_cell = state("TILES")
 tile_rotation = state("TILES")
 tile_design = table()
+design_tiles = table()  # its first tile; those of the next design follow its last
 tile_segments = table()  # its first segment; those of the next tile follow its last
 tile_faces = table()  # its first face. A face is a design in one rotation
 tile_luck = table()  # a random key made from its name

@@ -51,11 +51,11 @@ class Flows:
         return self.endings.setdefault(flow, WAITING + 1 + len(self.endings))
 
     def add_root(self, root: Flow) -> None:
-        ending = 2
+        ending = len(root.steps) - 2
         machine = _Machine(self, root)
         machine.targets.add(ending)
         machine.write({}, "run_rules")
-        self.unit.initial[self.unit.counter(root)] = 1
+        self.unit.initial[self.unit.counter(root)] = [1]
         self.asks.finish()
 
         out = Writer(self.unit)
@@ -202,7 +202,9 @@ class _Machine:
             self.effects.assign(core.Read(slot.type, slot, None, run.place), arg, env, out)
         for slot in flow.state:
             first = core.Listed(slot.type, ()) if slot.type.is_list else core.Const(slot.type, slot.initial)
-            self.effects.assign(core.Read(slot.type, slot, None, run.place), first, env, out)
+            for number in range(1, self.unit.population(slot.index) if slot.index else 2):
+                index = core.Const(slot.index, number) if slot.index else None
+                self.effects.assign(core.Read(slot.type, slot, None, run.place, index), first, env, out)
         out(f"{self.unit.counter(flow)}[{'lane[0]' if flow.in_lanes else 0}] = {self.step_label(0)}")
         self.mark(resume := self.label())
         outcome = out.variable(self.flows.function(flow))

@@ -118,7 +118,11 @@ class Formulas:
             row = self.value(read.owner, env)
             for check, applies in (("present", writing), ("own_seat", read.slot.private)):
                 row = f"{check}({row}, {self.unit.site(read.place)})" if applies else row
-        return stored.array, row if stored.row_size == 1 or row == "0" else f"{bracketed(row)} * {stored.row_size}"
+        start = row if stored.row_size == 1 or row == "0" else f"{bracketed(row)} * {stored.row_size}"
+        if read.index is not None:
+            index = self.value(read.index, env)
+            start += f" + present({index}, {self.unit.site(read.place)})" if writing else f" + {bracketed(index)}"
+        return stored.array, start
 
     def call(self, call: core.Call, env: Env) -> str:
         routine = call.routine

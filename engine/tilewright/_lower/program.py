@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tilewright._check.checker import Checked
+from tilewright._check.core import PASS
 from tilewright._kernel.driver import ENTRIES
 from tilewright._lower.flows import Flows
 from tilewright._lower.link import evaluate, kernel_arrays, link
@@ -18,6 +19,13 @@ def lower(checked: Checked, traced: bool = False) -> Program:
     program.kinds, program.choices, program.categories = world.kinds, world.choices, world.categories
     program.zones, program.parameters, program.warnings = world.zones, checked.parameters, checked.warnings
     program.modules, program.files = list(world.composition.modules), world.composition.files
+    program.design_places = [design.place for design in checked.designs]
+    program.has_playable = checked.root.steps[1] is not PASS
+    program.declared_categories = len(
+        {name.text for line in world.composition.of_kind("categories") for name in line.node[0]}
+    )
+    for sheet in world.composition.of_kind("position_sheet")[:1]:
+        program.position_lines = {name.text: template.text for name, template in sheet.node}
 
     unit = Unit(program, traced)
     for slot in world.slots:
@@ -61,7 +69,5 @@ def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None
     program.work_size = ends["work"]
 
     program.initial_state = [0] * ends["state"]
-    for name, value in unit.initial.items():
-        _, start, length = program.arrays[name]
-        first = start + (length > 1)  # row 0 is none's
-        program.initial_state[first : start + length] = [value] * (start + length - first)
+    for name, values in unit.initial.items():
+        program.initial_state[program.offset(name) : program.offset(name) + len(values)] = values

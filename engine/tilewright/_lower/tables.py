@@ -113,6 +113,7 @@ def _tiles(checked: Checked) -> Tables:
                 borders.append([first + shape.segments.index(other) for other in segment.borders])
                 latest[kind] = index
     add(tile_segments=len(borders))
+    tables["design_tiles"] = [1, *accumulate((design.count for design in checked.designs), initial=1)]
     tables["segment_borders"], tables["border_segment"] = _runs(borders)
     return tables
 

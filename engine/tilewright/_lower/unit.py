@@ -90,7 +90,7 @@ class Unit:
         self.traced = traced
         self.functions: dict[str, str] = {}  # the name of each, by its text
         self.arrays: dict[str, tuple[str, int]] = {}  # buffer and length
-        self.initial: dict[str, int] = {}
+        self.initial: dict[str, list[int]] = {}
         self.slots: dict[Slot, Variable] = {}
         self.counters: dict[Flow, str] = {}
         self.sites: dict[Site, int] = {}
@@ -167,11 +167,16 @@ class Unit:
             in_lanes = slot.flow is not None and slot.flow.in_lanes
             rows = self.population(slot.owner or PLAYER) if slot.owner or in_lanes else 1
             size = 1 + (capacity or max(self.population(slot.type.element), 64)) if slot.type.is_list else 1
+            size = self.population(slot.index) if slot.index else size
             array = self.array("state", rows * size)
             counter = self.counter(slot.flow) if slot.flow else ""
             self.slots[slot] = Variable(
-                slot.name, slot.origin.module, slot.type, array, slot.owner, in_lanes, size, counter
+                slot.name, slot.origin.module, slot.type, array, slot.owner, in_lanes, size, counter, slot.index
             )
-            if slot.flow is None:
-                self.initial[array] = slot.initial
+            if slot.flow is None and slot.initial:
+                self.initial[array] = [
+                    slot.initial if (row or not slot.owner) and (column or not slot.index) else 0
+                    for row in range(rows)
+                    for column in range(size)
+                ]
         return self.slots[slot]

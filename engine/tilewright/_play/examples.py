@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tilewright._build import checked_rules, compiled
 from tilewright._compose.modules import Composition, Declaration
-from tilewright._errors import IllegalMove, Place, TilewrightError, listing, mistake, suggestion
+from tilewright._errors import IllegalMove, Place, RulesError, TilewrightError, listing, mistake, suggestion
 from tilewright._play.game import Game
 from tilewright._play.match import Match
 from tilewright._play.reader import Reader
@@ -52,6 +54,9 @@ def examples_of(composition: Composition) -> list[Example]:
 def _example(line: Declaration, composition: Composition) -> Example:
     needed = [composition.modules[name] for name in line.home.visible]
     selection = select([m.path if m.path in composition.selection.files else m.name for m in needed])
+    # A file that a parameter brings in may hold the very examples.
+    files = [s for s in composition.selection.settings if s[0] in line.home.visible and isinstance(s[2], Path)]
+    selection = selection.adding(Selection(settings=tuple(files)))
     for also in line.node[1]:
         if also.kind == "also":
             try:
@@ -61,31 +66,74 @@ def _example(line: Declaration, composition: Composition) -> Example:
     return Example(line.home.module, line.node[0].text, line.node, selection)
 
 
-def run_example(example: Example, backend: str) -> Failure | None:
-    lines = example.node[1]
-    place = example.node.place
-    reader = None
-    try:
-        if not any(line.kind.startswith("expect") for line in lines):
-            raise _Unmet("This example expects nothing. Add a line such as `expect scores 4, 0`.")
-        runtime = runtime_for(example.selection, backend)
-        fewest, most = runtime.program.players
-        players = next((line[0].integer() for line in lines if line.kind == "players"), min(max(2, fewest), most))
-        setup = [text for line in lines if line.kind == "setup" for text, _ in _texts(line)]
-        reader = Reader(Match(runtime, players, None, tuple(setup)))
-        for line in lines:
-            place = line.place
-            if line.kind == "play":
-                for text, place in _texts(line):  # noqa: B007 - the place is for a failure
-                    reader.read(text)
-            elif line.kind == "finish":
-                reader.end_early()
-            elif line.kind.startswith("expect"):
-                twin = Reader(copy.copy(reader.match), reader.number)
-                _expect(line, twin, example)
-    except (_Unmet, TilewrightError) as error:
-        return Failure(place, str(error), _ledger(reader) if isinstance(error, _Unmet) else [])
-    return None
+class Examiner:
+    """Runs examples. The claims of all that share their rules are compiled together."""
+
+    def __init__(self, examples: Iterable[Example], backend: str) -> None:
+        self.backend = backend
+        self.claims: defaultdict[Selection, list[Node]] = defaultdict(list)
+        for example in examples:
+            self.claims[example.selection] += [line[0] for line in example.node[1] if line.kind == "expect_that"]
+        self.tracers: dict[Selection, Tracer | None] = {}
+
+    def run(self, example: Example) -> Failure | None:
+        lines = example.node[1]
+        place = example.node.place
+        reader = None
+        try:
+            if not any(line.kind.startswith("expect") for line in lines):
+                raise _Unmet("This example expects nothing. Add a line such as `expect scores 4, 0`.")
+            runtime = runtime_for(example.selection, self.backend)
+            fewest, most = runtime.program.players
+            players = next((line[0].integer() for line in lines if line.kind == "players"), min(max(2, fewest), most))
+            setup = [text for line in lines if line.kind == "setup" for text, _ in _texts(line)]
+            reader = Reader(Match(runtime, players, None, tuple(setup)))
+            for line in lines:
+                place = line.place
+                if line.kind == "play":
+                    for text, place in _texts(line):  # noqa: B007 - the place is for a failure
+                        reader.read(text)
+                elif line.kind == "finish":
+                    reader.end_early()
+                elif line.kind.startswith("expect"):
+                    twin = Reader(copy.copy(reader.match), reader.number)
+                    if line.kind == "expect_that":
+                        twin.take_defaults()
+                        self.expect_that(line[0], twin.match, example.selection)
+                    else:
+                        _expect(line, twin)
+        except (_Unmet, TilewrightError) as error:
+            return Failure(place, str(error), _ledger(reader) if isinstance(error, _Unmet) else [])
+        return None
+
+    def expect_that(self, claim: Node, match: Match, selection: Selection) -> None:
+        claims = self.claims[selection]
+        if selection not in self.tracers:
+            self.tracers[selection] = None
+            with suppress(RulesError):  # the claim with the mistake will fail by itself
+                self.tracers[selection] = _asking(selection, list(map(_as_truth, claims)))
+        shared = self.tracers[selection]
+        tracer, number = (shared, claims.index(claim)) if shared else (_asking(selection, [_as_truth(claim)]), 0)
+        state = list(match.state)
+        if tracer.machine.call(f"question_{number}", state):
+            return
+        if claim.kind not in ("is_same", "compare"):
+            raise _Unmet("This does not hold.")
+        tracer = _asking(selection, [claim[0], claim[2]])
+        reading = Reading(tracer.notation, state)
+        sides = [
+            reading.words(kind, tracer.machine.call(f"question_{n}", state))
+            for n, kind in enumerate(tracer.program.questions)
+        ]
+        raise _Unmet(f"This does not hold: the two sides are {listing(sides)}.")
+
+
+def _asking(selection: Selection, questions: list[Node]) -> Tracer:
+    return Tracer(compiled(checked_rules(selection, questions=questions), traced=True))
+
+
+def _as_truth(claim: Node) -> Node:
+    return Node("and", claim.place, (claim,))
 
 
 def _ledger(reader: Reader | None) -> list[Entry]:
@@ -104,7 +152,7 @@ def _texts(line: Node) -> Iterator[tuple[str, Place]]:
             column += len(text) + 1
 
 
-def _expect(line: Node, reader: Reader, example: Example) -> None:
+def _expect(line: Node, reader: Reader) -> None:
     if line.kind == "expect_refusal":
         _expect_refusal(line[0].dotted(), line[1].text, reader)
         return
@@ -116,10 +164,8 @@ def _expect(line: Node, reader: Reader, example: Example) -> None:
             raise _Unmet(f"There is no category `{line[1].text}`.{suggestion(line[1].text, known)}")
         actual = reader.match.reading().by_seat("category_score", known.index(line[1].text)) if line[1] else game.scores
         _compare("scores", [str(number.integer()) for number in line[0]], list(map(str, actual)))
-    elif line.kind == "expect_winners":
-        _compare("winners", sorted(name.text.lower() for name in line[0]), sorted(f"p{p + 1}" for p in game.winners))
     else:
-        _expect_that(line[0], reader.match, example)
+        _compare("winners", sorted(name.text.lower() for name in line[0]), sorted(f"p{p + 1}" for p in game.winners))
 
 
 def _compare(what: str, expected: list[str], actual: list[str]) -> None:
@@ -135,19 +181,3 @@ def _expect_refusal(rule: str, move: str, reader: Reader) -> None:
             raise _Unmet(f"Expected a refusal by `{rule}`, but it is: {error.refusal}") from None
     else:
         raise _Unmet(f"Expected a refusal by `{rule}`, but `{move}` is legal.")
-
-
-def _expect_that(claim: Node, match: Match, example: Example) -> None:
-    def answers(questions: list[Node]) -> list[tuple[int, str]]:
-        program = compiled(checked_rules(example.selection, questions=questions), traced=True)
-        tracer, state = Tracer(program), list(match.state)
-        values = [tracer.machine.call(f"question_{index}", state) for index in range(len(questions))]
-        reading = Reading(tracer.notation, state)
-        return [(value, reading.words(kind, value)) for kind, value in zip(program.questions, values, strict=True)]
-
-    ((holds, _),) = answers([Node("not", claim.place, (Node("not", claim.place, (claim,)),))])
-    if not holds and claim.kind in ("is_same", "compare"):
-        sides = [words for _, words in answers([claim[0], claim[2]])]
-        raise _Unmet(f"This does not hold: the two sides are {listing(sides)}.")
-    if not holds:
-        raise _Unmet("This does not hold.")

@@ -6,7 +6,7 @@ import copy
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from tilewright._backends.machine import State
+from tilewright._backends.machine import State, Unplayable
 from tilewright._errors import IllegalMove, Refusal, RulesError, listing, shortened, suggestion
 from tilewright._play.notation import Move, Unreadable, Written, split
 from tilewright._play.reading import Reading
@@ -50,6 +50,11 @@ class Match:
                 self.play(line, None, number)
             except IllegalMove as error:
                 raise IllegalMove(error.move, number, error.refusal, "setup line") from None
+            except Unplayable:
+                written = split(line)
+                last = runtime.notation.read(runtime.program.asks[0].actions[written.word], written.arguments)
+                lines = [*(played.keys for played in self.history()), last]
+                raise runtime.tracer.why_unplayable(players, runtime.first_zone, lines) from None
         self.setup_keys, self.last = tuple(played.keys for played in self.history()), None
 
     def __getstate__(self) -> dict[str, Any]:

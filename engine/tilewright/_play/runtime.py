@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright._backends.machine import Machine, State
+from tilewright._backends.machine import Machine, State, Unplayable
 from tilewright._build import build, is_current
-from tilewright._errors import UsageError, mistake
+from tilewright._errors import RulesError, UsageError, mistake
 from tilewright._play.notation import Notation
 from tilewright._program import Program
 from tilewright._selection import Selection
@@ -46,6 +46,8 @@ def runtime_for(selection: Selection, backend: str, sources: Mapping[str, bytes]
     runtime = _kept.pop(key, None)
     if runtime is None or not (runtime.program.files == sources if sources else is_current(runtime.program)):
         runtime = Runtime(selection, build(selection, sources=sources), key[1])
+        if runtime.program.has_playable and not selection.positions:
+            runtime.require_playable()
     if len(_kept) >= _MOST_KEPT:
         _kept.pop(next(iter(_kept)), None)
     _kept[key] = runtime
@@ -95,6 +97,17 @@ class Runtime:
         loose_game = self.program.game not in self.selection.names
         return self.selection.written(None if loose_game and self.selection.files else self.program.game, folder)
 
+    def require_playable(self) -> None:
+        """Rules that no number of players can start do not load."""
+        errors = []
+        for players in range(self.program.players[0], self.program.players[1] + 1):
+            try:
+                self.opening(players)
+                return
+            except RulesError as error:
+                errors.append(error)
+        raise errors[0]
+
     def opening(self, players: int, setup_lines: int = 0) -> State:
         """A new state, at the game's first move or setup line."""
         state = self.openings.get((players, setup_lines))
@@ -104,8 +117,11 @@ class Runtime:
                 allowed = f"{fewest} to {most}" if fewest < most else f"{most}"
                 raise UsageError(f"{self.program.game} is for {allowed} players, not {players}.")
             state = self.machine.state_from(self.program.initial_state)
-            with self.machine.lock:
-                self.machine.call("begin", state, players, setup_lines, self.first_zone)
+            try:
+                with self.machine.lock:
+                    self.machine.call("begin", state, players, setup_lines, self.first_zone)
+            except Unplayable:
+                raise self.tracer.why_unplayable(players, self.first_zone, ()) from None
             if not setup_lines:
                 self.openings[players, setup_lines] = state
         return state[:]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from tilewright._backends.machine import State
+from tilewright._backends.machine import State, Unplayable
 from tilewright._backends.python import PythonMachine
-from tilewright._errors import Refusal
+from tilewright._errors import Place, Refusal, RulesError, mistake
 from tilewright._kernel.memory import Fault
 from tilewright._play.notation import Notation
 from tilewright._play.reading import Reading
 from tilewright._program import Origin, Program
+from tilewright._types import TILE
 
 Entry = dict[str, Any]
 Holes = Callable[[], list[Any]]
@@ -34,6 +35,7 @@ class Tracer:
         self.arguments: Sequence[str] | None = None  # as written, while a refusal is being looked for
         self.latest: Refusal | None = None
         self.refusal: Refusal | None = None
+        self.blamed: list[Place] = []
 
     def run(self, entry: str, state: State, *args: int) -> list[Entry]:
         """Call the kernel, and return the payments that were made."""
@@ -50,6 +52,23 @@ class Tracer:
             finally:
                 self.arguments = None
             return self.refusal
+
+    def why_unplayable(self, players: int, first_zone: int, setup: Sequence[Sequence[int]]) -> RulesError:
+        """The sentence of the failing condition, at the row or line of the tile that it is about."""
+        with self.machine.lock:
+            state = list(self.program.initial_state)
+            self.arguments, self.latest, self.refusal = (), None, None
+            try:
+                with suppress(Unplayable):
+                    self.run("begin", state, players, len(setup), first_zone)
+                    for keys in setup:
+                        self.machine.want(keys)
+                        self.refusal = None
+                        self.run("play_written", state, 0)
+            finally:
+                self.arguments = None
+            assert self.latest is not None
+            return mistake(self.latest.message, *self.blamed)
 
     # What the traced code calls
 
@@ -117,8 +136,12 @@ class Tracer:
     def worded(self, number: int, holes: Holes, argument: str) -> Refusal:
         note = self.program.notes[number]
         reading = Reading(self.notation, self.machine.scope["state"])
-        words = [
-            reading.words(kind, value) if kind else argument for kind, value in zip(note.holes, holes(), strict=True)
+        values = list(zip(note.holes, holes(), strict=True))
+        words = [reading.words(kind, value) if kind else argument for kind, value in values]
+        tiles = [value for kind, value in values if kind == TILE and value]
+        self.blamed = [
+            *(self.program.design_places[reading.at("tile_design", t) - 1] for t in tiles[:1]),
+            note.origin.place,
         ]
         message = "".join(text + word for text, word in zip(note.texts, [*words, ""], strict=True))
         return Refusal(note.origin.rule, message, note.origin.place.file, note.origin.place.line)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tilewright._play.reading import Reading
-from tilewright._program import Zone
+from tilewright._program import Variable, Zone
 from tilewright._types import BOARD, CELL, FIGURE, FIGURE_KIND, FIGURE_ZONE, PLAYER, ROTATION, SEGMENT, TILE, ZONE, Type
 
 
@@ -84,8 +84,19 @@ def _variables(reading: Reading, owner: Type | None, row: int, seat: int) -> dic
         own_row = seat if variable.in_lanes and reading.at("lane_busy", seat) else row
         if not variable.counter or reading.at(variable.counter, own_row):
             name = variable.name if variable.module == reading.program.game else f"{variable.module}.{variable.name}"
-            found[name] = reading.data(variable.type, reading.value(variable, own_row), seat)
+            found[name] = _shown(reading, variable, own_row, seat)
     return found
+
+
+def _shown(reading: Reading, variable: Variable, row: int, seat: int) -> Any:
+    def single(index: int) -> Any:
+        return reading.data(variable.type, reading.at(variable.array, row * variable.row_size + index), seat)
+
+    if variable.index is None:
+        return reading.data(variable.type, reading.value(variable, row), seat)
+    if variable.index == PLAYER:
+        return [single(other) for other in reading.seats()]
+    return {name: single(index) for index, name in enumerate(reading.program.kinds[variable.index], 1)}
 
 
 def dealt_anew(reading: Reading, seat: int, seed: int) -> list[int]:
@@ -111,7 +122,7 @@ def dealt_anew(reading: Reading, seat: int, seed: int) -> list[int]:
                 start + tile * size : start + (tile + 1) * size
             ]
     pointers = dict.fromkeys(("tile_next", "tile_previous", "zone_first", "zone_last"), 1)
-    pointers |= {variable.array: variable.row_size for variable in program.variables if variable.type.element == TILE}
+    pointers |= {v.array: v.row_size if v.type.is_list else 1 for v in program.variables if v.type.element == TILE}
     for array, size in pointers.items():
         _, start, length = program.arrays[array]
         for index in range(length):

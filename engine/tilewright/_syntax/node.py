@@ -13,7 +13,7 @@ class Node:
     kind: str
     place: Place
     children: tuple[Node, ...] = ()
-    text: str = ""  # of a word, number or string; a string's quotes are gone
+    text: str = ""  # of a word, a number, a string without its quotes, a sheet's cell or a tile's effect
 
     def __bool__(self) -> bool:
         """An optional part that was left out is false, and has no children."""

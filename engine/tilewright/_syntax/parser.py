@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import re
+from dataclasses import replace
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -31,7 +32,9 @@ def _lark() -> Lark:
 
     def build() -> bytes:
         saved = io.BytesIO()
-        Lark(text, parser="lalr", start=["file", "expression"], postlex=Layout(), propagate_positions=True).save(saved)
+        Lark(
+            text, parser="lalr", start=["file", "expression", "tile_parts"], postlex=Layout(), propagate_positions=True
+        ).save(saved)
         return saved.getvalue()
 
     key = _cache.digest("grammar", lark.__version__, _cache.engine_stamp())
@@ -58,10 +61,9 @@ def parse_file(text: str, file: str) -> Node:
     raise RulesError(*problems)
 
 
-def parse_formula(text: str, place: Place) -> Node:
-    """The tree of a formula that starts at `place`, within a sentence."""
-    reader = _Reader(place.file, [place.text], first_line=place.line, lead=0)
-    return reader.parse(" " * (place.column - 1) + text, "expression")
+def parse_within(text: str, place: Place, start: str = "expression") -> Node:
+    """The tree of a piece that starts at `place`, in a sentence or in the cell of a sheet."""
+    return _Reader(place.file, [place.text], within=place).parse(" " * (place.column - 1) + text, start)
 
 
 def _blank_declaration(lines: list[str], index: int) -> bool:
@@ -82,17 +84,21 @@ def _blank_declaration(lines: list[str], index: int) -> bool:
 
 
 class _Reader:
-    def __init__(self, file: str, lines: list[str], first_line: int = 1, lead: int = 1) -> None:
+    def __init__(self, file: str, lines: list[str], within: Place | None = None) -> None:
         self.file = file
         self.lines = lines
-        self.first_line = first_line
-        self.lead = lead  # line ends put before the text, so that the first line has a margin like any other
+        self.within = within
+        self.text = ""
 
     def place(self, line: int | None, column: int | None) -> Place:
-        index = min(max((line or 1) - 1 - self.lead, 0), len(self.lines) - 1)
-        return Place(self.file, self.first_line + index, max(column or 1, 1), self.lines[index])
+        if self.within:
+            return replace(self.within, column=column or 1)
+        # A file is parsed after a line end, so that its first line has a margin like any other.
+        index = min(max((line or 1) - 2, 0), len(self.lines) - 1)
+        return Place(self.file, index + 1, max(column or 1, 1), self.lines[index])
 
     def parse(self, text: str, start: str) -> Node:
+        self.text = text
         parser = _lark().parse_interactive(text, start)
         before: list[Token] = []
         try:
@@ -122,7 +128,9 @@ class _Reader:
         place = self.place(getattr(item.meta, "line", None), getattr(item.meta, "column", None))
         if depth > DEEPEST_NESTING:
             raise mistake("This is nested too deeply. Give a part of it a name, with `define` or `to`.", place)
-        return Node(str(item.data), place, tuple(self.node(child, depth + 1) for child in item.children))
+        children = tuple(self.node(child, depth + 1) for child in item.children)
+        source = self.text[item.meta.start_pos : item.meta.end_pos] if item.data == "tile_part" else ""
+        return Node(str(item.data), place, children, " ".join(re.sub(r"#[^\n\"]*\n", "", source).split()))
 
 
 def _goes_on(text: str, token: Token) -> bool:

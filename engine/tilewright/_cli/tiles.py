@@ -1,0 +1,52 @@
+"""The command `tiles`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilewright._cli.common import JsonOption, RulesArgument, counted, plain_errors, show_json, show_table, tell
+from tilewright._errors import UsageError
+from tilewright._selection import SHEET_SUFFIXES, select
+
+
+def tiles(
+    rules: RulesArgument,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a sheet: .csv, .tsv or .xlsx.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Write over a file that exists.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a game's tiles with their ids, or write them as a sheet to edit.
+
+    Example: tilewright tiles neom -o my-tiles.csv
+    """
+    from tilewright._batch.tile_sheet import is_complete, tile_table, write_sheet
+    from tilewright._build import checked_rules
+
+    with plain_errors():
+        checked = checked_rules(select(rules))
+        header, *rows = table = tile_table(checked)
+        if output is not None:
+            if output.suffix.lower() not in SHEET_SUFFIXES:
+                raise UsageError("The name of a sheet ends in .csv, .tsv or .xlsx.")
+            if output.exists() and not force:
+                raise UsageError(f"{output} exists already. Choose another name, or add --force.")
+            if not is_complete(checked):
+                raise UsageError(
+                    "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."
+                )
+            write_sheet(table, output)
+            tell(f"{counted(len(rows), 'tile')} written to {output}.")
+        elif as_json:
+            show_json([{name: cell for name, cell in zip(header, row, strict=True) if cell != ""} for row in rows])
+        else:
+            show_table(["id", "name", "printed"], [[*row[:2], _printed(header, row)] for row in rows])
+
+
+def _printed(header: list[str | int], row: list[str | int]) -> str:
+    cells = zip(header[2:], row[2:], strict=True)
+    return "; ".join(str(cell) if name == "effect" else f"{name} {cell}" for name, cell in cells if cell != "")

@@ -1,0 +1,51 @@
+"""Turns the rows of a sheet into the declarations that a rules file would have for the same tiles."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from tilewright._errors import Place, mistake
+from tilewright._syntax.node import ABSENT, Node
+from tilewright._syntax.parser import parse_within
+from tilewright._syntax.sheets import Sheet, whole_number
+
+OWN_COLUMNS = ("id", "name", "count", "effect")
+
+
+def tile_of(sheet: Sheet, row: dict[str, Place], name: Place, skipped: Collection[str] = ()) -> Node:
+    if not name.text:
+        raise mistake("This row has no id.", name)
+    face = [
+        Node("column", cell, (_text("NAME", sheet.header[column]), _text("cell", cell)))
+        for column, cell in row.items()
+        if cell.text and column not in (*OWN_COLUMNS, *skipped)
+    ]
+    if (effect := row.get("effect")) and effect.text:
+        line = replace(
+            effect, text="; ".join(part.strip().rstrip(";") for part in effect.text.splitlines() if part.strip())
+        )
+        face += parse_within(line.text, line, "tile_parts")
+    count = ABSENT
+    if (cell := row.get("count")) and cell.text:
+        if (number := whole_number(cell.text)) is None:
+            raise mistake("The count is a whole number.", cell)
+        count = Node("INT", cell, text=str(number))
+    title = _text("STRING", row["name"]) if "name" in row else ABSENT
+    return Node("tile", name, (_text("NAME", name), title, count, Node("face", name, tuple(face))))
+
+
+def position_columns(templates: Iterable[str]) -> list[str]:
+    """The columns that the setup lines of a sheet of positions are made from."""
+    holes = (name for template in templates for name in re.findall(r"\{(\w+)\}", template))
+    return [name for name in dict.fromkeys(["player", *holes]) if name != "tile"]
+
+
+def position_id(row: dict[str, Place]) -> Place:
+    """The tile of a row in a sheet of positions goes by the row's number."""
+    return replace(row["player"], text=f"row_{row['player'].line}")
+
+
+def _text(kind: str, cell: Place) -> Node:
+    return Node(kind, cell, text=cell.text)
