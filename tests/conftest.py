@@ -51,6 +51,18 @@ def variant(write):
 
 
 @pytest.fixture
+def installed(write, tmp_path):
+    """Makes plugin modules look installed, and gives the environment in which a command finds them."""
+
+    def installed(*modules, folder=tmp_path):
+        write("Metadata-Version: 2.1\nName: stranger\nVersion: 1\n", "stranger-1.dist-info/METADATA")
+        write("[tilewright]\n" + "".join(f"{m} = {m}\n" for m in modules), "stranger-1.dist-info/entry_points.txt")
+        return {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(folder)])}
+
+    return installed
+
+
+@pytest.fixture
 def mistakes():
     """The problems that loading these items gives."""
 

@@ -51,7 +51,9 @@ def compiled(checked: Checked, traced: bool) -> Program:
 
 def build(selection: Selection, traced: bool = False, sources: Mapping[str, bytes] | None = None) -> Program:
     """With `sources`, the files are taken as they were when these were read, whatever the disk holds now."""
-    key = _cache.digest("program", _cache.engine_stamp(), selection, traced, catalogue().offers)
+    key = _cache.digest(
+        "program", _cache.engine_stamp(), selection, traced, catalogue().offers, sorted(catalogue().functions)
+    )
     if (entry := _cache.read(key)) is not None:
         program: Program = pickle.loads(entry)
         if program.files == sources if sources else is_current(program):
@@ -81,8 +83,7 @@ def composed(selection: Selection) -> Composition:
 
 
 def completed(selection: Selection) -> Selection:
-    modules = composed(selection).modules.values()
-    return selection.adding(select([module.name for module in modules if module.path not in selection.files]))
+    return selection.adding(select([module.item for module in composed(selection).modules.values()]))
 
 
 def split_by_game(selection: Selection) -> dict[str, Selection]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,6 +26,11 @@ class Hooks:
         """Return the paths of rules files, each a game, a variant or a library."""
         raise NotImplementedError
 
+    @_hookspec
+    def tilewright_functions(self) -> Mapping[str, Callable[..., int]]:
+        """Return Python functions by name, which rules can declare with `function` and then call."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:
@@ -41,6 +46,7 @@ class Offer:
 @dataclass(slots=True)
 class Catalogue:
     offers: list[Offer] = field(default_factory=list)
+    functions: dict[str, Callable[..., int]] = field(default_factory=dict)
     broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
 
     def games(self) -> list[str]:
@@ -77,7 +83,12 @@ def catalogue() -> Catalogue:
                 manager.register(plugin, entry.value)
                 manager.check_pending()
                 offered = manager.subset_hook_caller("tilewright_rules", others)()
-                found.offers += [_offer(Path(path), entry.name) for paths in offered for path in paths]
+                offers = [_offer(Path(path), entry.name) for paths in offered for path in paths]
+                for functions in manager.subset_hook_caller("tilewright_functions", others)():
+                    if taken := sorted(found.functions.keys() & functions.keys()):
+                        raise mistake(f"another plugin has a function `{taken[0]}` already")
+                    found.functions.update(functions)
+                found.offers += offers
         except Exception as error:  # a stranger's code may raise anything, and must not take the others down
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")
             if manager.has_plugin(entry.value):
@@ -85,9 +96,14 @@ def catalogue() -> Catalogue:
     return found
 
 
+def header_of(path: Path) -> tuple[str, str, str] | None:
+    """What a rules file is, its name and its game, found without parsing it."""
+    found = _HEADER.search(decode(path.read_bytes()))
+    return (found[1], found[2], found[2] if found[1] == "game" else found[3]) if found else None
+
+
 def _offer(path: Path, plugin: str) -> Offer:
-    header = _HEADER.search(decode(path.read_bytes()))
+    header = header_of(path)
     if header is None:
         raise mistake(f"{path} has no first line such as `variant NAME for GAME`")
-    kind, name, game = header.groups()
-    return Offer(kind, name, name if kind == "game" else game, path.resolve(), plugin)
+    return Offer(*header, path.resolve(), plugin)

@@ -77,6 +77,15 @@ class Ask:
 
 
 @dataclass(frozen=True, slots=True)
+class Function:
+    """A plugin's Python function, as the rules declare it."""
+
+    origin: Origin
+    parameters: tuple[Type, ...]
+    gives: Type
+
+
+@dataclass(frozen=True, slots=True)
 class Site:
     """A line at which a running rule can fail."""
 
@@ -113,6 +122,7 @@ class Program:
     variables: list[Variable] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)  # numbered from 1, like the asks
     asks: list[Ask] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     questions: list[Type] = field(default_factory=list)

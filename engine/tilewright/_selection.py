@@ -1,4 +1,4 @@
-"""Reads a rules string such as `carcassonne+village.farmer_points=1+./my.rules`."""
+"""Reads a rules string such as `GAME+VARIANT+variant.parameter=1+./my.rules`."""
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -34,5 +35,5 @@ def decode(data: bytes) -> str:
 
 
 def plain(text: str) -> str:
-    """The text without the typographic minus signs and spaces that word processors put in."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    """The text without the typographic minus signs and spaces that word processors put in, and with whole accents."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))

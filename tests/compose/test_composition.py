@@ -116,3 +116,14 @@ def test_actions_arguments_prices_and_counts_can_be_changed(variant):
     assert game.legal_moves() == ["follower S"] and game.why_not("pass").message == "Not with this tile."
     assert game.why_not("buy").message == "That costs 3, and p1 has only 0."
     assert len(game.view(0)["figures"]) == 4 and game.view(0)["zones"]["bag"]["count"] == 69
+
+
+def test_a_variant_can_preset_a_parameter_and_the_rules_string_outweighs_it(variant, mistakes):
+    club, other = (variant(f"uses village\nparameter village.knight_points = {n}", f"club{n}") for n in (7, 8))
+    assert (city_pays(club), city_pays(club, other, "village.knight_points=1")) == (7, 1)
+    assert "two values" in mistakes("carcassonne", club, other)[0].message
+
+
+def test_a_loose_file_finds_the_library_beside_it(write, variant):
+    write("library shared for carcassonne\n  define bonus = 3\n", "shared.rules")
+    assert city_pays(variant("uses shared\nadd city_value.more: bonus")) == 7

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import EVERYTHING, play_randomly, tile_count
 
-RULES = st.sampled_from(["carcassonne", "carcassonne+village", f"{EVERYTHING}+village"])
+RULES = st.sampled_from(["carcassonne", f"{EVERYTHING}+village", "carcassonne+house2004"])
 GAMES = {"rules": RULES, "players": st.integers(1, 6), "seed": st.integers(-(2**70), 2**70)}
 few = settings(max_examples=12)
 
@@ -27,7 +27,7 @@ def test_figures_and_tiles_are_conserved(rules, players, seed):
 
     def check(game):
         view = game.view(None)
-        standing = [tuple(figure["cell"]) for figure in view["figures"] if figure["place"]]
+        standing = [tuple(figure["cell"]) for figure in view["figures"] if figure["cell"]]
         cells = [tuple(tile["cell"]) for tile in view["boards"]["land"]]
         assert tile_count(view) == tile_count(first)
         assert [(f["owner"], f["kind"]) for f in view["figures"]] == [(f["owner"], f["kind"]) for f in first["figures"]]
@@ -35,7 +35,7 @@ def test_figures_and_tiles_are_conserved(rules, players, seed):
         assert len(set(cells)) == len(cells)
 
     last = play_randomly(game, seed, after_each=check).view(None)
-    drawn = Counter(move.split()[1] for move in game.record()["moves"] if move.startswith("draw"))
+    drawn = Counter(move.split()[-1] for move in game.record()["moves"] if move.startswith(("draw", "deal", "reveal")))
     assert drawn == Counter([tile["tile"] for tile in last["boards"]["land"][1:]] + last["zones"]["box"]["tiles"])
 
 

@@ -104,3 +104,19 @@ def test_changed_rules_give_a_warning(variant, tmp_path, monkeypatch):
     assert score(saved)["scores"] == [6, 0] and "changed" in score(saved)["warnings"][0]
     with pytest.warns(UserWarning, match="changed"):
         tilewright.replay(saved, backend="python")
+
+
+@pytest.mark.parametrize(
+    ("given", "rule"),
+    [
+        (
+            record("draw U; place 1,0 0; follower E", setup=["tile D 0,0 0", *["follower p1 0,0 N"] * 7]),
+            "follower.one_left",
+        ),
+        (record("shift 0,0 N", "carcassonne+shift_follower"), "shift.price"),
+        (record("draw U; place 1,0 0; shift 0,0 N", "carcassonne+shift_follower"), "shift.price"),
+    ],
+)
+def test_a_move_at_a_step_that_was_passed_over_is_refused_by_its_own_condition(given, rule):
+    error = score(given)["error"]
+    assert (error["move"], error["rule"]) == (len(given["moves"]), rule)

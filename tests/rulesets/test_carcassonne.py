@@ -39,4 +39,4 @@ def test_the_engine_knows_no_game():
     words = re.compile(r"\b(carcassonne|neom|cit(y|ies)|roads?|monaster\w+|followers?|pennants?|village)\b", re.I)
     files = [*(ROOT / "engine").rglob("*.py"), *(ROOT / "grammar").glob("*.*")]
     found = [line for file in files for line in file.read_text("utf-8").splitlines() if words.search(line)]
-    assert [line for line in found if "Example:" not in line and "rules string such as" not in line] == []
+    assert [line for line in found if "Example:" not in line] == []

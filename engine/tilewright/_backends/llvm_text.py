@@ -1,7 +1,7 @@
 """Translates the kernel's subset of Python to LLVM's text form.
 
-Values are 64 bits wide and arrays 32. Every index is checked. A function that fails puts the fault in the last
-two words of the work buffer and returns FAILED, which each caller passes on.
+Values are 64 bits wide and arrays 32. Every index is checked. A function that fails puts the fault after the
+end of the work arrays and returns FAILED, which each caller passes on.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ from tilewright._kernel.memory import OUT_OF_BOUNDS
 from tilewright._program import Program
 
 FAILED = -(2**63)
+# After the work arrays: a fault and its site, then the address of the function that calls plugins.
+HOST_AT, EXTRA_WORDS = 2, 4
 _BUFFERS = "ptr noalias %state, ptr noalias %table, ptr noalias %work"
 _PASS_BUFFERS = "ptr %state, ptr %table, ptr %work"
 _OPERATORS: dict[type[ast.operator], str] = {
@@ -38,9 +40,11 @@ _COMPARISONS: dict[type[ast.cmpop], str] = {
 def translate(program: Program, entries: Iterable[str]) -> str:
     functions = [node for node in ast.parse(program.source).body if isinstance(node, ast.FunctionDef)]
     public = set(entries)
+    # A plugin's function looks at the buffers from outside, so they are then not this code's alone.
+    buffers = _PASS_BUFFERS if program.functions else _BUFFERS
     lines = ["declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)", '!0 = !{!"branch_weights", i32 1, i32 100000}']
     for function in functions:
-        lines += _Function(program).translate(function, function.name in public)
+        lines += _Function(program).translate(function, function.name in public, buffers)
     return "\n".join(lines)
 
 
@@ -53,7 +57,7 @@ class _Function:
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
         self.locals: dict[str, None] = {}
 
-    def translate(self, function: ast.FunctionDef, public: bool) -> list[str]:
+    def translate(self, function: ast.FunctionDef, public: bool, buffers: str) -> list[str]:
         parameters = [argument.arg for argument in function.args.args]
         for name in parameters:
             self.emit(f"store i64 %in.{name}, ptr {self.local(name)}")
@@ -62,7 +66,7 @@ class _Function:
         self.start("overrun")
         self.fail(str(OUT_OF_BOUNDS), "0")
         self.emit("ret i64 0")
-        signature = ", ".join([_BUFFERS, *(f"i64 %in.{name}" for name in parameters)])
+        signature = ", ".join([buffers, *(f"i64 %in.{name}" for name in parameters)])
         head = [f"define {'' if public else 'internal '}i64 @tw_{function.name}({signature}) nounwind {{", "entry:"]
         for name in self.locals:
             head += [f"%var.{name} = alloca i64", f"store i64 0, ptr %var.{name}"]
@@ -223,8 +227,13 @@ class _Function:
             case ast.Call(ast.Name("save_state" | "restore_state" as name), [copy]):
                 return self.copy_state(self.value(copy), name == "save_state")
             case ast.Call(ast.Name(name), args):
-                arguments = ", ".join([_PASS_BUFFERS, *(f"i64 {self.value(arg)}" for arg in args)])
-                returned = self.result(f"call i64 @tw_{name}({arguments})")
+                arguments = [f"i64 {self.value(arg)}" for arg in args]
+                if name == "call_host":
+                    slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + HOST_AT}")
+                    callee = self.result(f"load ptr, ptr {slot}, align 4")
+                else:
+                    callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]
+                returned = self.result(f"call i64 {callee}({', '.join(arguments)})")
                 self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
                 return returned
         raise AssertionError(f"outside the kernel's subset: {ast.unparse(node)}")

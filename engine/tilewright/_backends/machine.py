@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from tilewright._errors import Problem, RulesError, mistake
@@ -15,6 +15,8 @@ from tilewright._program import Ask, Program
 from tilewright._types import LARGEST_NUMBER
 
 State: TypeAlias = "list[int] | array[int]"
+# Calls a plugin's function, given its number, the game's state and its arguments in a row.
+Host: TypeAlias = Callable[[int, State, Sequence[int]], int]
 
 _FAULTS = {
     memory.OVERFLOW: f"A number grew too large here. Numbers stay within {LARGEST_NUMBER} of zero.",
@@ -40,8 +42,9 @@ class Machine(ABC):
 
     name: str
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, host: Host) -> None:
         self.program = program
+        self.host = host
         self.lock = threading.RLock()
 
     @abstractmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 import threading
 from array import array
 from collections.abc import Callable, Iterable, Sequence
@@ -11,8 +12,8 @@ from typing import Any
 from llvmlite import binding
 
 from tilewright import _cache
-from tilewright._backends.llvm_text import FAILED, translate
-from tilewright._backends.machine import Machine, State
+from tilewright._backends.llvm_text import EXTRA_WORDS, FAILED, HOST_AT, translate
+from tilewright._backends.machine import Host, Machine, State
 from tilewright._kernel.driver import ENTRIES
 from tilewright._program import Program
 
@@ -46,10 +47,19 @@ def _compile(program: Program, target: Any) -> bytes:
 class NativeMachine(Machine):
     name = "native"
 
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
+    def __init__(self, program: Program, host: Host) -> None:
+        super().__init__(program, host)
         self.table = array("i", program.table)
-        self.work = array("i", bytes(4 * (program.work_size + 2)))
+        self.work = array("i", bytes(4 * (program.work_size + EXTRA_WORDS)))
+        self.running: State = self.table  # the state, while a call is under way
+        self.host_error: BaseException | None = None
+        self.callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(self.call_host)
+        struct.pack_into(
+            "P",
+            memoryview(self.work)[program.work_size + HOST_AT :],
+            0,
+            ctypes.cast(self.callback, ctypes.c_void_p).value,
+        )
         self.buffers = (self.table.buffer_info()[0], self.work.buffer_info()[0])
         self.wanted_at, self.written_at = program.offset("wanted"), program.offset("written")
         with _LLVM_LOCK:
@@ -71,10 +81,20 @@ class NativeMachine(Machine):
             signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * len(args))
             function = self.functions[entry] = signature(self.addresses[entry])
         assert isinstance(state, array)
+        self.running = state
         result = function(state.buffer_info()[0], *self.buffers, *args)
         if result == FAILED:
-            raise self.failure(*self.work[-2:])
+            error, self.host_error = self.host_error, None
+            raise error or self.failure(*self.work[-EXTRA_WORDS:][:HOST_AT])
         return result
+
+    def call_host(self, function: int, count: int) -> int:
+        start = self.program.offset("host_arguments")
+        try:
+            return self.host(function, self.running, self.work[start : start + count])
+        except BaseException as error:  # it cannot pass through machine code
+            self.host_error = error
+            return FAILED
 
     def want(self, keys: Sequence[int]) -> None:
         for index, key in enumerate(keys, self.wanted_at):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from tilewright import _cache
-from tilewright._backends.machine import Machine, State
+from tilewright._backends.machine import Host, Machine, State
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
 
@@ -16,11 +16,11 @@ from tilewright._program import Program
 class PythonMachine(Machine):
     name = "python"
 
-    def __init__(self, program: Program, hooks: Mapping[str, Callable[..., object]] | None = None) -> None:
-        super().__init__(program)
+    def __init__(self, program: Program, host: Host, hooks: Mapping[str, Callable[..., object]] | None = None) -> None:
+        super().__init__(program, host)
         self.saved: dict[int, list[int]] = {}
         self.scope: dict[str, Any] = {"__builtins__": {"range": range}, "Fault": Fault, **(hooks or {})}
-        self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state}
+        self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state, "call_host": self.call_host}
         for name, (buffer, _, length) in program.arrays.items():
             if buffer != "state" and name != "saved_states":
                 self.scope[name] = program.constants(name) if buffer == "table" else [0] * length
@@ -50,6 +50,9 @@ class PythonMachine(Machine):
     def written(self, start: int, stop: int) -> Sequence[int]:
         keys: list[int] = self.scope["written"][start:stop]
         return keys
+
+    def call_host(self, function: int, count: int) -> int:
+        return self.host(function, self.scope["state"], self.scope["host_arguments"][:count])
 
     def save_state(self, copy: int) -> None:
         self.saved[copy] = self.scope["state"][:]

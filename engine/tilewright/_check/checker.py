@@ -120,7 +120,7 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
 def _playable(definitions: Definitions, home: Home, header: Node) -> Expr:
     """A game can name conditions on its tiles and players, without which it does not start."""
     rule = definitions.book.names["test"].find(word("playable", header), home)
-    if rule is None:
+    if rule is None or not rule.parts:
         return core.PASS
     routine = definitions.routine(rule, header.place)
     if routine.parameters or not routine.is_test:

@@ -83,6 +83,14 @@ class Call(Expr):
 
 
 @dataclass(eq=False, slots=True)
+class HostCall(Expr):
+    """The call of a plugin's Python function."""
+
+    origin: Origin
+    args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, slots=True)
 class If(Expr):
     condition: Expr
     then: Expr

@@ -40,7 +40,7 @@ def scoring(player: Expr, points: Expr, category: Node, scope: Scope, node: Node
     """Points with no category of their own go under the name of the variant."""
     world = scope.world
     name = category.text or scope.home.module
-    if category and name not in world.categories and (hint := suggestion(name, world.categories)):
+    if name not in (*world.categories, scope.home.module) and (hint := suggestion(name, world.categories)):
         message = f"This opens a new category, `{name}`; declare it with `categories` if that is meant.{hint}"
         world.book.report.warnings.append(Problem(message, category.place))
     return core.Score(NOTHING, player, points, world.category(name), Origin(scope.title, scope.home.module, node.place))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from tilewright._check.world import World
 from tilewright._compose.modules import Declaration
 from tilewright._errors import listing, mistake, shortened, suggestion
 from tilewright._program import Parameter
+from tilewright._syntax.node import Node
 from tilewright._text import plain
 from tilewright._types import LARGEST_NUMBER, NUMBER, TRUTH, Type
 
@@ -17,6 +19,7 @@ TRUTHS = {"yes": 1, "true": 1, "on": 1, "1": 1, "no": 0, "false": 0, "off": 0, "
 
 def declare_parameters(world: World) -> list[Parameter]:
     given = {(module, name): value for module, name, value in world.composition.selection.settings}
+    given = _presets(world, given.keys()) | given
     declared: list[Parameter] = []
     lines = world.composition.of_kind("parameter")
     for line in lines:
@@ -32,6 +35,25 @@ def declare_parameters(world: World) -> list[Parameter]:
             hint = suggestion(unknown, known) or f" Its parameters: {listing(known) or 'none'}."
             raise mistake(f"`{module}` has no parameter `{unknown}`.{hint}")
     return declared
+
+
+def _presets(world: World, overruled: Collection[tuple[str, str]]) -> dict[tuple[str, str], str | Path]:
+    """The values that variants give to each other's parameters. The rules string outweighs them."""
+    declared = {(line.home.module, line.node[0].text) for line in world.composition.of_kind("parameter")}
+    found: dict[tuple[str, str], Node] = {}
+    for line in world.composition.of_kind("preset"):
+        with world.book.report.going_on():
+            module, name, value = line.node
+            if (module.text, name.text) not in declared or module.text not in line.home.visible:
+                known = (f"{owner}.{other}" for owner, other in declared if owner in line.home.visible)
+                hint = suggestion(f"{module.text}.{name.text}", known) or f" Is `uses {module.text}` missing?"
+                raise mistake(f"There is no parameter `{module.text}.{name.text}` here.{hint}", module.place)
+            key = (module.text, name.text.lower())
+            other = found.setdefault(key, value)
+            if other.literal() != value.literal() and key not in overruled:
+                message = f"`{module.text}.{name.text}` is given two values. Set it in the rules string to settle it."
+                raise mistake(message, value.place, other.place)
+    return {key: value.literal().lower() for key, value in found.items()}
 
 
 def _declare(world: World, line: Declaration, given: str | Path | None) -> str:

@@ -59,7 +59,10 @@ def _read_column(world: World, column: Node, design: int, home: Home) -> list[Se
         fact = world.members[DESIGN].find(name, home)
         if not isinstance(fact, Fact):
             known = [*OWN_COLUMNS, *world.members[DESIGN].visible(home), *(f"{t.name}s" for t in world.terrains)]
-            advice = suggestion(name.text, known) or f" The columns are {listing(known, most=30)}; `notes` is ignored."
+            advice = (
+                suggestion(name.text, known)
+                or f" Call it `notes` to have it ignored. There are {listing(known, most=30)}."
+            )
             raise mistake(f"There is no column `{name.text}`.{advice}", name.place)
         fact.values[design] = _read_value(world, fact.type, cell, home)
         return []

@@ -9,11 +9,12 @@ from tilewright._check.effects import suite
 from tilewright._check.expressions import formula, is_of_kind, truth, typed
 from tilewright._check.overrides import overridden
 from tilewright._check.scope import Scope
+from tilewright._check.world import origin_of
 from tilewright._compose.order import Order
 from tilewright._compose.rulebook import Rule
 from tilewright._errors import mistake
 from tilewright._syntax.node import Node
-from tilewright._types import FEATURE, NONE, NUMBER, TERRAIN, TILE, Type, list_of
+from tilewright._types import FEATURE, NONE, NUMBER, TERRAIN, TILE, TRUTH, Type, list_of
 
 
 def check_routine(rule: Rule, scope: Scope) -> Routine:
@@ -23,6 +24,11 @@ def check_routine(rule: Rule, scope: Scope) -> Routine:
     match rule.kind:
         case "define":
             body = replaceable(rule, scope)
+        case "function":
+            gives = scope.world.type_of(rule.node[2], rule.home)
+            if gives not in (NUMBER, TRUTH):
+                raise mistake("A function gives a `number` or a `truth`.", rule.node[2].place)
+            body = core.HostCall(gives, origin_of(rule), tuple(parameters))
         case "effect":
             body = replaceable_effect(rule, scope)
         case "event":

@@ -59,6 +59,7 @@ _SEATS = Walk("1", stop="player_count[0] + 1", count="player_count[0]")
 GLOBAL_WORDS: dict[str, Word] = {
     "seats": _list(PLAYER, _SEATS),
     "mover": Word(PLAYER, "asked[lane[0]]"),
+    "abs": Word(NUMBER, "magnitude({0})", (NUMBER,)),
     "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1")),
     "sides": _list(SIDE, Walk("1", stop="5")),
     **{name: Word(SIDE, str(number)) for number, name in enumerate(SIDE_NAMES, 1)},
@@ -80,6 +81,7 @@ WORDS: dict[Type, dict[str, Word]] = {
         "cell": Word(CELL, "tile_cell[{0}]"),
         "rotation": Word(ROTATION, "tile_rotation[{0}]"),
         "board": Word(BOARD, "tile_cell[{0}] >> BOARD_SHIFT"),
+        "position": Word(NUMBER, "position_in_zone({0})"),
         "looks": _list(ROTATION, Walk("tile_looks[{0}]", stop="tile_looks_end[{0}]")),
         "edge": Word(TERRAIN, "edge_of(face_edges[tile_faces[{0}] + ({2} & 3)], {1})", (SIDE, ROTATION)),
         "clashes": _list(

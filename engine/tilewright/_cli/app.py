@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli import authoring, score, simulate, tiles
+from tilewright._cli import authoring, describe, new, score, simulate, tiles
 from tilewright._version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -14,6 +14,8 @@ app.command()(score.score)
 app.command()(simulate.simulate)
 app.command()(authoring.check)
 app.command()(authoring.test)
+app.command()(describe.describe)
+app.command()(new.new)
 app.command()(tiles.tiles)
 app.command("list")(authoring.list_rules)
 

@@ -18,7 +18,7 @@ from tilewright._cli.common import (
     show_table,
     tell,
 )
-from tilewright._cli.ledger import show_ledger
+from tilewright._cli.ledger import ledger_text
 from tilewright._errors import Problem, RulesError
 from tilewright._selection import Selection, select
 
@@ -32,7 +32,7 @@ def _quick(backend: Backend) -> str:
     return "native" if backend is Backend.native else "python"
 
 
-def _whole(selection: Selection) -> Selection:
+def whole(selection: Selection) -> Selection:
     """A variant on its own brings its game and prerequisites; rules that name a game are taken as they are."""
     from tilewright._build import completed
     from tilewright._host import catalogue
@@ -71,7 +71,7 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
     from tilewright._play.runtime import runtime_for
 
     try:
-        runtime = runtime_for(_whole(select(rules)), _quick(backend))
+        runtime = runtime_for(whole(select(rules)), _quick(backend))
         program = runtime.program
         warnings = [*program.warnings, *_starting_problems(runtime)]
     except RulesError as error:
@@ -99,7 +99,7 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
 
     with plain_errors():
         selection = select(rules)
-        build(_whole(selection))
+        build(whole(selection))
         examples = examples_of(composed(selection))
         engine = chosen_backend(_quick(backend))
     outcomes = []
@@ -115,7 +115,7 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
             if failure:
                 show(str(Problem(failure.message, failure.place)))
                 if failure.ledger:
-                    show_ledger(failure.ledger)
+                    print(ledger_text(failure.ledger))
                 show()
     failed = sum(outcome["status"] == "failed" for outcome in outcomes)
     if as_json:

@@ -67,6 +67,10 @@ def console(stderr: bool = False) -> Console:
 
 
 def show_table(headers: Iterable[str], rows: Iterable[Iterable[object]], numeric: Iterable[int] = ()) -> None:
+    print(table_text(headers, rows, numeric))
+
+
+def table_text(headers: Iterable[str], rows: Iterable[Iterable[object]], numeric: Iterable[int] = ()) -> str:
     from rich import box
     from rich.table import Table
 
@@ -79,7 +83,7 @@ def show_table(headers: Iterable[str], rows: Iterable[Iterable[object]], numeric
     output = console()
     with output.capture() as captured:
         output.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
 def short_path(file: str) -> str:

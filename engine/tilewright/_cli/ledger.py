@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tilewright._cli.common import short_path, show, show_table
+from tilewright._cli.common import short_path, table_text
 
 
-def show_ledger(ledger: list[dict[str, Any]], players: Sequence[str] | None = None) -> None:
+def ledger_text(ledger: list[dict[str, Any]], players: Sequence[str] | None = None) -> str:
     rows: list[list[object]] = []
     for entry in ledger:
         name = players[entry["player"]] if players else f"p{entry['player'] + 1}"
@@ -16,10 +16,9 @@ def show_ledger(ledger: list[dict[str, Any]], players: Sequence[str] | None = No
         for line in _lines(entry["terms"], 0):
             rows.append([*head, *line])
             head = [""] * len(head)
-    if rows:
-        show_table(["move", "player", "category", "points", "term", "written at"], rows, numeric=[0, 3])
-    else:
-        show("Nobody has scored.")
+    if not rows:
+        return "Nobody has scored."
+    return table_text(["move", "player", "category", "points", "term", "written at"], rows, numeric=[0, 3])
 
 
 def _lines(terms: list[dict[str, Any]], depth: int) -> Iterator[tuple[str, str]]:

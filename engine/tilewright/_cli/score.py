@@ -21,7 +21,7 @@ from tilewright._cli.common import (
     show_table,
     tell,
 )
-from tilewright._cli.ledger import show_ledger
+from tilewright._cli.ledger import ledger_text
 from tilewright._errors import UsageError
 
 _GAMES_A_TABLE = 200
@@ -80,7 +80,7 @@ def score(
                 table = []
             if explain and not is_error:
                 show()
-                show_ledger(result["ledger"], result["players"])
+                print(ledger_text(result["ledger"], result["players"]))
                 show()
     _show_games(table)
     sys.stdout.flush()

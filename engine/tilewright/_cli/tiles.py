@@ -26,8 +26,10 @@ def tiles(
     """
     from tilewright._batch.tile_sheet import is_complete, tile_table, write_sheet
     from tilewright._build import checked_rules
+    from tilewright._play.runtime import runtime_for
 
     with plain_errors():
+        runtime_for(select(rules), "python")  # refuses tiles that the game cannot be played with
         checked = checked_rules(select(rules))
         header, *rows = table = tile_table(checked)
         if output is not None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._compose.sheet_tiles import position_columns, position_id, tile_of
@@ -40,6 +40,12 @@ class Module:
     header: Node
     body: Node
     path: Path
+    is_loose: bool = False  # named by its path, not offered by a plugin
+
+    @property
+    def item(self) -> str | Path:
+        """What names it in a rules string."""
+        return self.path if self.is_loose else self.name
 
     @property
     def name(self) -> str:
@@ -119,7 +125,7 @@ class _Composer:
     def run(self) -> Composition:
         selection = self.result.selection
         for path in selection.files:
-            self.add(read_module(self.result, path))
+            self.add(replace(read_module(self.result, path), is_loose=True))
         names = [*selection.names, *(module for module, _, _ in selection.settings)]
         games = {name for name in names if name in self.catalogue.games()}
         games |= {module.name for module in self.modules.values() if module.header.kind == "game"}
@@ -137,9 +143,19 @@ class _Composer:
         for module in ordered:
             home = Home(module.name, self.visible_from([module.name, module.game]))
             self.result.declarations += self.flatten(module.body, home, (module.path,))
+        self.require_functions()
         if selection.positions:
             self.add_positions(selection.positions)
         return self.result
+
+    def require_functions(self) -> None:
+        known = self.catalogue.functions
+        for name in (line.node[0] for line in self.result.of_kind("function")):
+            if name.text not in known:
+                hint = suggestion(name.text, known) or " Install the plugin that has it."
+                raise mistake(
+                    " ".join([f"No plugin offers a function `{name.text}`.{hint}", *self.catalogue.broken]), name.place
+                )
 
     def add_positions(self, path: Path) -> None:
         declared = self.result.of_kind("position_sheet")
@@ -159,7 +175,7 @@ class _Composer:
         if not self.complete:
             raise mistake(f"`{module.name}` is not a game. Name its game too: `{module.game}+...`.")
         self.game = module.game
-        self.bring(module.game, module.header[1].place)
+        self.bring(module.game, module.header[1].place, module)
 
     def add(self, module: Module) -> None:
         if twin := self.modules.get(module.name):
@@ -167,12 +183,20 @@ class _Composer:
             raise mistake(message, module.header[0].place, twin.header[0].place)
         self.modules[module.name] = module
 
-    def bring(self, name: str, place: Place | None = None) -> None:
-        if name not in self.modules:
-            offer = self.catalogue.named(name, self.game)
-            if offer is None:
-                raise mistake(self.catalogue.why_unknown(name, self.game, self.modules), place)
+    def bring(self, name: str, place: Place | None = None, wanted_by: Module | None = None) -> None:
+        """What a loose file wants may be installed, or lie beside it."""
+        if name in self.modules:
+            return
+        if offer := self.catalogue.named(name, self.game):
             self.add(read_module(self.result, offer.path))
+            return
+        beside = wanted_by.path.with_name(f"{name}.rules") if wanted_by and wanted_by.is_loose else None
+        if beside is None or not (str(beside) in self.result.sources or beside.is_file()):
+            raise mistake(self.catalogue.why_unknown(name, self.game, self.modules), place)
+        module = replace(read_module(self.result, beside), is_loose=True)
+        if module.name != name:
+            raise mistake(f"{beside.name} holds `{module.name}`, not `{name}`. Rename one of them.", place)
+        self.add(module)
 
     def check_relations(self) -> None:
         seen: set[str] = set()
@@ -184,7 +208,7 @@ class _Composer:
                     message = f"`{module.name}` is for {module.game}, not for {self.game}.{hint}"
                     raise mistake(message, module.header[1].place)
                 for name in module.named_by("uses", *(["needs"] if self.complete else [])):
-                    self.bring(name.text, name.place)
+                    self.bring(name.text, name.place, module)
         problems = [problem for module in self.modules.values() for problem in self.unmet(module)]
         if problems:
             raise RulesError(*problems)

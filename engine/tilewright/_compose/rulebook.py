@@ -10,7 +10,7 @@ from tilewright._compose.names import Names, Report
 from tilewright._errors import listing, mistake, suggestion
 from tilewright._syntax.node import ABSENT, Node
 
-FORMULAS = ("define", "value", "set", "test")
+FORMULAS = ("define", "function", "value", "set", "test")
 _TOP_LEVEL = (*FORMULAS, "effect", "event", "flow", "action", "tile", "figure")
 # The events and the step that the engine itself provides.
 UPKEEP, SETUP = "upkeep", "setup"
@@ -104,7 +104,7 @@ class Rulebook:
         self.rules.append(rule)
         if node.kind in ("define", "effect"):
             rule.body = node[2]
-        elif node.kind in FORMULAS:
+        elif node.kind in ("value", "set", "test"):
             for written in node[-1]:
                 part = rule.attach("part", written[0], written, home)
                 _, part.body, part.when, part.sentence = written
@@ -203,7 +203,7 @@ class Rulebook:
             rule.drops.append(Change(line, ABSENT, node[1], node[2]))
             return
         does = rule.kind in ("effect", "step", "handler", "action")
-        if rule.kind in ("event", "flow", "tile", "figure"):
+        if rule.kind in ("value", "set", "test", "function", "event", "flow", "tile", "figure"):
             parts = listing((f"`{part.title}`" for part in rule.parts), "or")
             raise mistake(f"`{rule.title}` cannot be replaced as a whole. Its parts: {parts or 'none'}.", node[0].place)
         if does != (node.kind == "replace_effect"):

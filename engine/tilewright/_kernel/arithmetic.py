@@ -54,3 +54,7 @@ def span(start: int, stop: int, site: int) -> int:
     fuel[0] -= stop - start if stop > start else 0
     spend(site)
     return stop
+
+
+def magnitude(number: int) -> int:
+    return number if number > 0 else -number

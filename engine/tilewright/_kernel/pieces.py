@@ -225,3 +225,11 @@ def figures_in_play() -> int:
 
 def crown(player: int) -> None:
     is_winner[player] = 1
+
+
+def position_in_zone(tile: int) -> int:
+    position = 0
+    while tile:
+        position += 1
+        tile = tile_previous[tile]
+    return position

@@ -38,3 +38,8 @@ def save_state(copy: int) -> None:
 
 def restore_state(copy: int) -> None:
     raise NotImplementedError
+
+
+def call_host(function: int, count: int) -> int:
+    """Call a plugin's function, with so many numbers of `host_arguments`."""
+    raise NotImplementedError

@@ -226,7 +226,8 @@ class _Machine:
         answered = self.label()
         has_default = any(action.is_default for action in ask.actions)
         two_moves = self.flows.asks.listers.get(number, "").replace("(stop)", "(2 * ROW)")
-        with self.out.only_if(f"not takes_default({two_moves})" if has_default else ""):
+        holds = f"trace_hold({number}) or " if self.unit.traced else ""
+        with self.out.only_if(f"{holds}not takes_default({two_moves})" if has_default else ""):
             self.out(f"waiting_at[{self.lane}] = {number}")
             self.wait(answered)
         self.mark(answered)

@@ -9,8 +9,8 @@ from tilewright._check import core
 from tilewright._check.core import Expr, Local, Routine
 from tilewright._errors import Place
 from tilewright._lower.unit import Unit, Writer, bracketed, is_atom
-from tilewright._program import Note
-from tilewright._types import FEATURE, Type
+from tilewright._program import Function, Note
+from tilewright._types import FEATURE, NUMBER, Type
 
 Use = Callable[[str], None]
 
@@ -94,6 +94,8 @@ class Formulas:
                 return f"{then} if {self.aside(expr.condition, env)} else {otherwise}"
             case core.Reduce():
                 return self.reduce(expr, env)
+            case core.HostCall():
+                return self.unit.outlined(lambda out: self.host_call(expr, env, out))
             case core.Suppose():
                 return self.unit.outlined(lambda out: self.suppose(expr, env, out))
             case core.Conflict():
@@ -148,6 +150,21 @@ class Formulas:
     def inlined(self, call: core.Call, env: Env, lower: Callable[[Expr, Env], str]) -> str:
         body = call.routine.body
         return self.unit.outlined(lambda out: out(f"return {lower(body, self.bound(call, env, out.kept))}"))
+
+    def host_call(self, call: core.HostCall, env: Env, out: Writer) -> None:
+        """The arguments go in a row, each list after its length."""
+        program, place = self.unit.program, call.origin.place
+        program.functions.append(Function(call.origin, tuple(arg.type for arg in call.args), call.type))
+        values = [
+            self.gathered(a, env, out, place) if a.type.is_list else out.kept(self.value(a, env)) for a in call.args
+        ]
+        row = Run("host_arguments", "0", out.variable("0"))
+        self.unit.arrays[row.array] = ("work", 16_384)
+        for value in values:
+            self.add(row, value if isinstance(value, str) else value.length, place, out)
+            if isinstance(value, Run):
+                self.through(value, NUMBER, out, lambda element: self.add(row, element, place, out))
+        out(f"return call_host({len(program.functions) - 1}, {row.length})")
 
     def suppose(self, suppose: core.Suppose, env: Env, out: Writer) -> None:
         self.unit.supposes += 1

@@ -53,7 +53,7 @@ def examples_of(composition: Composition) -> list[Example]:
 
 def _example(line: Declaration, composition: Composition) -> Example:
     needed = [composition.modules[name] for name in line.home.visible]
-    selection = select([m.path if m.path in composition.selection.files else m.name for m in needed])
+    selection = select([module.item for module in needed])
     # A file that a parameter brings in may hold the very examples.
     files = [s for s in composition.selection.settings if s[0] in line.home.visible and isinstance(s[2], Path)]
     selection = selection.adding(Selection(settings=tuple(files)))

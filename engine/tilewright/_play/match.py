@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tilewright._backends.machine import State, Unplayable
 from tilewright._errors import IllegalMove, Refusal, RulesError, listing, shortened, suggestion
 from tilewright._play.notation import Move, Unreadable, Written, split
+from tilewright._play.passed_over import why_passed_over
 from tilewright._play.reading import Reading
 from tilewright._play.runtime import Runtime, seed_bits
 from tilewright._program import Ask
@@ -28,9 +29,9 @@ class Played(NamedTuple):
 
 
 class Refused(Exception):
-    def __init__(self, rule: str, message: str) -> None:
+    def __init__(self, refusal: Refusal) -> None:
         super().__init__()
-        self.refusal = Refusal(rule, message)
+        self.refusal = refusal
 
 
 class Match:
@@ -43,6 +44,7 @@ class Match:
         self.seed: int | None = None  # None while the caller plays chance
         self.dealt: tuple[int, ...] | None = None  # where a sampled game starts
         self.last: Played | None = None
+        self.is_reading = False  # a record, whose reader may know everything
         self.before_together: tuple[int, State] | None = None
         self.state = runtime.opening(players, len(setup))
         for number, line in enumerate(setup, 1):
@@ -122,35 +124,40 @@ class Match:
     def understood(self, written: Written, seat: int | None) -> tuple[int, tuple[int, ...]]:
         """The lane and the keys of a move that is well formed and due now. Raises Refused."""
         if written.seat and seat not in (None, written.seat):
-            raise Refused("turn", f"This move is marked as p{written.seat}'s, but p{seat} is playing it.")
+            raise Refused(Refusal("turn", f"This move is marked as p{written.seat}'s, but p{seat} is playing it."))
         seat = written.seat or seat
         lane = self.lane_of(seat)
         action = None if lane is None else self.ask_in(lane).actions.get(written.word)
         if lane is None or action is None:
-            raise self.not_due(written, seat, lane)
+            raise Refused(self.not_due(written, seat, lane))
         try:
             return lane, self.runtime.notation.read(action, written.arguments)
         except Unreadable as error:
-            raise Refused("notation", str(error)) from None
+            raise Refused(Refusal("notation", str(error))) from None
 
-    def not_due(self, written: Written, seat: int | None, lane: int | None) -> Refused:
+    def not_due(self, written: Written, seat: int | None, lane: int | None) -> Refusal:
         lanes, program = self.lanes(), self.runtime.program
         is_setup = lanes == [0] and self.ask_in(0) is program.asks[0]
         words = program.asks[0].actions if is_setup else self.runtime.words
         if written.word not in words:
             hint = suggestion(written.word, words) or f" There are: {listing(sorted(words), most=20) or 'none'}."
             what = "setup line" if is_setup else "move"
-            return Refused("notation", f"These rules have no {what} `{shortened(written.word, 30)}`.{hint}")
+            return Refusal("notation", f"These rules have no {what} `{shortened(written.word, 30)}`.{hint}")
+        if written.word in self.runtime.passable_words and not is_setup and (seat is None or seat > 0):
+            # A refusal may be shown to the player who is to move, so it must not be about another's secrets.
+            asker = seat or (None if self.is_chance or not lanes or self.is_reading else self.seat_in(lanes[0]))
+            if refusal := why_passed_over(self, written, asker):
+                return refusal
         if not lanes:
-            return Refused("turn", "The game is over.")
+            return Refusal("turn", "The game is over.")
         if lane is None and lanes != [0]:
-            return Refused("turn", f"p{max(seat or 0, 0)} has no move to make now.")
+            return Refusal("turn", f"p{max(seat or 0, 0)} has no move to make now.")
         lane = lane or 0
         mover = f"p{self.seat_in(lane)}" if self.seat_in(lane) else "chance"
         if seat and seat != self.seat_in(lane):
-            return Refused("turn", f"It is {mover}'s move, not p{max(seat, 0)}'s.")
+            return Refusal("turn", f"It is {mover}'s move, not p{max(seat, 0)}'s.")
         due = listing((f"`{action.usage}`" for action in self.ask_in(lane).actions.values()), "or")
-        return Refused("turn", f"`{written.word}` is not due now. It is {mover}'s move: {due}.")
+        return Refusal("turn", f"`{written.word}` is not due now. It is {mover}'s move: {due}.")
 
     def why_not(self, text: str, seat: int | None) -> Refusal | None:
         written = split(text)

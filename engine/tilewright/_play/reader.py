@@ -27,7 +27,11 @@ class Reader:
                 lane = match.lane_of(None) if lane is None else lane
                 if lane is None or not match.take_default(lane, self.number):
                     break
-        match.play(text, None, self.number + 1)
+        match.is_reading = True
+        try:
+            match.play(text, None, self.number + 1)
+        finally:
+            match.is_reading = False
         self.number += 1
 
     def was_taken_silently(self, written: Written) -> bool:

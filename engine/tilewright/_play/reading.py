@@ -100,8 +100,8 @@ class Reading:
         key = self.at("tile_design", value) if kind == TILE else value & 3 if kind == ROTATION else value
         return self.notation.text(kind, key)
 
-    def data(self, kind: Type, value: int | list[int], seat: int) -> Any:
-        """As it stands in the view of a seat: a tile that it cannot see is `?`."""
+    def data(self, kind: Type, value: int | list[int], seat: int | None) -> Any:
+        """As it stands in the view of a seat: a tile that it cannot see is `?`. None sees all."""
         if isinstance(value, list):
             return [self.data(kind.element, item, seat) for item in value]
         if kind in (NUMBER, TRUTH, ROTATION):
@@ -114,7 +114,7 @@ class Reading:
             return list(coordinates(value))
         if kind in (TILE, SEGMENT, FEATURE):
             tile = value if kind == TILE else self.at("segment_tile", value)
-            if not self.sees(seat, self.at("tile_zone", tile)):
+            if seat is not None and not self.sees(seat, self.at("tile_zone", tile)):
                 return "?"
             if kind != TILE:
                 return {"cell": self.data(CELL, self.at("tile_cell", tile), seat), "spot": self.spot(value)}

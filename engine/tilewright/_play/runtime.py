@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from tilewright._backends.machine import Machine, State, Unplayable
 from tilewright._build import build, is_current
 from tilewright._errors import RulesError, UsageError, mistake
+from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
 from tilewright._program import Program
 from tilewright._selection import Selection
@@ -65,6 +66,8 @@ class Runtime:
         for action in program.actions:
             if action.is_default:
                 self.defaults.setdefault(action.word, []).append(action.number)
+        with_default = [ask for ask in program.asks if any(action.is_default for action in ask.actions.values())]
+        self.passable_words = {word for ask in with_default for word in ask.actions}
         self.first_zone = next((z.number for z in program.zones if z.type == ZONE and not z.per_player), 0)
         self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
         self.openings: dict[tuple[int, int], State] = {}
@@ -82,10 +85,10 @@ class Runtime:
             except (ImportError, OSError) as error:
                 advice = 'Run `pip install --upgrade "tilewright[native]"`, or choose the back end `python`.'
                 raise mistake(f"llvmlite is installed but does not load ({error}). {advice}") from None
-            return NativeMachine(self.program)
+            return NativeMachine(self.program, Functions(self.notation))
         from tilewright._backends.python import PythonMachine
 
-        return PythonMachine(self.program)
+        return PythonMachine(self.program, Functions(self.notation))
 
     @functools.cached_property
     def tracer(self) -> Tracer:

@@ -10,6 +10,7 @@ from tilewright._backends.machine import State, Unplayable
 from tilewright._backends.python import PythonMachine
 from tilewright._errors import Place, Refusal, RulesError, mistake
 from tilewright._kernel.memory import Fault
+from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
 from tilewright._play.reading import Reading
 from tilewright._program import Origin, Program
@@ -28,14 +29,17 @@ class Tracer:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.notation = Notation(program)
-        hooks = ("term", "aside", "payment", "condition", "refuse", "miss")
-        self.machine = PythonMachine(program, {f"trace_{name}": getattr(self, name) for name in hooks})
+        hooks = ("term", "aside", "payment", "condition", "refuse", "miss", "hold")
+        self.machine = PythonMachine(
+            program, Functions(self.notation), {f"trace_{name}": getattr(self, name) for name in hooks}
+        )
         self.terms: list[Entry] = []  # those of the value being worked out
         self.payments: list[Entry] = []
         self.arguments: Sequence[str] | None = None  # as written, while a refusal is being looked for
         self.latest: Refusal | None = None
         self.refusal: Refusal | None = None
         self.blamed: list[Place] = []
+        self.held_word = ""  # a step that has this action waits, even if only its default is legal
 
     def run(self, entry: str, state: State, *args: int) -> list[Entry]:
         """Call the kernel, and return the payments that were made."""
@@ -125,6 +129,9 @@ class Tracer:
         if not holds and self.arguments is not None and self.refusal is None:
             self.latest = self.worded(number, holes, "")
         return holds
+
+    def hold(self, ask: int) -> bool:
+        return self.held_word in self.program.asks[ask - 1].actions
 
     def refuse(self) -> None:
         self.refusal = self.refusal or self.latest

@@ -18,7 +18,7 @@ from tilewright._text import decode, plain
 Grid = list[list[str]]
 _LARGEST_UNPACKED = 50_000_000
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 200
-_REMARKS = ("note", "notes", "comment", "comments")
+_REMARKS = ("note", "comment")  # a column whose heading starts so is ignored
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,9 @@ def _table(grid: Grid, start: int, file: str) -> Sheet:
                 message = "This stands under no heading. Give the column one, or put text with a comma in quotes."
                 raise mistake(message, Place(file, number, text=text, cell=f"number {index + 1}"))
         cells = dict(zip(names, texts + [""] * len(names), strict=False))
-        kept = {name: Place(file, number, text=cells[name], cell=name) for name in header if name not in _REMARKS}
+        kept = {
+            name: Place(file, number, text=cells[name], cell=name) for name in header if not name.startswith(_REMARKS)
+        }
         if any(cell.text for cell in kept.values()):
             rows.append(kept)
     if not rows:

@@ -1,0 +1,1 @@
+"""The combined rules, for those who write variants and for those who play them."""

@@ -1,0 +1,35 @@
+"""Calls the Python functions that plugins offer to the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tilewright._errors import mistake, shortened
+from tilewright._host import catalogue
+from tilewright._play.notation import Notation
+from tilewright._play.reading import Reading
+from tilewright._types import LARGEST_NUMBER, TRUTH
+
+
+@dataclass(frozen=True, slots=True)
+class Functions:
+    notation: Notation
+
+    def __call__(self, number: int, state: Sequence[int], row: Sequence[int]) -> int:
+        function = self.notation.program.functions[number]
+        name, place = function.origin.rule, function.origin.place
+        reading, values = Reading(self.notation, state), iter(row)
+        arguments = [
+            reading.data(kind, [next(values) for _ in range(next(values))] if kind.is_list else next(values), None)
+            for kind in function.parameters
+        ]
+        try:
+            result: object = catalogue().functions[name](*arguments)
+        except Exception as error:  # a stranger's code may raise anything
+            raise mistake(f"The function `{name}` failed: {type(error).__name__}: {error}", place) from error
+        if not isinstance(result, int) or abs(result) > (1 if function.gives == TRUTH else LARGEST_NUMBER):
+            raise mistake(
+                f"The function `{name}` gave {shortened(repr(result))}, not {function.gives.phrase()}.", place
+            )
+        return int(result)

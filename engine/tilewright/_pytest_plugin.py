@@ -1,0 +1,64 @@
+"""Lets pytest collect the examples of every `.rules` file that is a game, a variant or a library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from tilewright._errors import Problem, RulesError
+
+if TYPE_CHECKING:
+    from tilewright._play.examples import Examiner, Example
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix != ".rules":
+        return None
+    from tilewright._host import header_of
+
+    return RulesFile.from_parent(parent, path=file_path) if header_of(file_path) else None
+
+
+class RulesFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from tilewright._build import build, completed, composed
+        from tilewright._host import catalogue, header_of
+        from tilewright._play.examples import Examiner, examples_of
+        from tilewright._selection import select
+
+        path = self.path.resolve()
+        header = header_of(path)
+        is_installed = any(offer.path == path for offer in catalogue().offers)
+        try:
+            selection = select([header[1], header[2]] if header and is_installed else [path])
+            examples = [
+                example for example in examples_of(composed(selection)) if header and example.module == header[1]
+            ]
+            if not examples:
+                build(completed(selection))  # no example would show its mistakes
+        except RulesError as error:
+            raise self.CollectError(str(error)) from None
+        examiner = Examiner(examples, "python")
+        for example in examples:
+            yield ExampleItem.from_parent(self, name=example.title, example=example, examiner=examiner)
+
+
+class ExampleItem(pytest.Item):
+    def __init__(self, *, example: Example, examiner: Examiner, **options: Any) -> None:
+        super().__init__(**options)
+        self.example = example
+        self.examiner = examiner
+
+    def runtest(self) -> None:
+        from tilewright._cli.ledger import ledger_text
+
+        if failure := self.examiner.run(self.example):
+            ledger = f"\n{ledger_text(failure.ledger)}" if failure.ledger else ""
+            pytest.fail(f"{Problem(failure.message, failure.place)}{ledger}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        place = self.example.node.place
+        return Path(place.file), place.line - 1, self.example.title
