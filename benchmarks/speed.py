@@ -1,78 +1,119 @@
 """Speed on one core, as ratios to a yardstick that is measured in the same run.
 
-    python benchmarks/speed.py --yardstick PATH/yardstick.py
+    python benchmarks/speed.py --yardstick PATH/yardstick.py [--peer PROGRAM]
 
-The yardstick is any program that plays random two-player base games of Carcassonne, takes their number as its
-argument, and prints JSON with `games_per_second` and `mean_score_sum`. Without one, only rates are shown.
+A yardstick or a peer is any program that plays random two-player base games of Carcassonne, takes their number as
+its argument, and prints JSON with `games_per_second` and `mean_score_sum`. Without one, only rates are shown.
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tilewright._batch.simulation import Simulation
+from tilewright._cli.score import score
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
 
-ROUNDS = 5
-MOST_MOVES = 10_000
+ROUNDS = 7
+BASE = "base games, native"
+SCORING_RULES = "carcassonne+village+dirt_road+meadow_monastery+city_segments"
+Rate = Callable[[], float]
 
 
-def simulation(rules: str, backend: str, players: int = 2) -> Simulation:
-    return Simulation(runtime_for(select(rules), backend), players, seed=1, most_moves=MOST_MOVES)
+def simulation(rules: str, backend: str = "native", players: int = 2, folder: Path | None = None) -> Simulation:
+    return Simulation(runtime_for(select(rules), backend), players, 1, 10_000, folder)
 
 
-def games_a_second(rules: str, backend: str, games: int, players: int = 2) -> Callable[[], float]:
-    """What `tilewright simulate` does, less its start."""
-    prepared = simulation(rules, backend, players)
-    prepared.run(1, jobs=1)
-
+def rate_of(work: Callable[[], object], count: int) -> Rate:
     def measure() -> float:
         start = time.perf_counter()
-        prepared.run(games, jobs=1)
-        return games / (time.perf_counter() - start)
+        work()
+        return count / (time.perf_counter() - start)
 
     return measure
 
 
-def yardstick(program: Path, games: int) -> dict[str, float]:
-    result: dict[str, float] = json.loads(subprocess.check_output([sys.executable, program, str(games)]))
+def games(rules: str, count: int, backend: str = "native", players: int = 2) -> Rate:
+    """What `tilewright simulate` does, less its start."""
+    prepared = simulation(rules, backend, players)
+    prepared.run(1, jobs=1)
+    return rate_of(lambda: prepared.run(count, jobs=1), count)
+
+
+def records(folder: Path, count: int) -> Rate:
+    """What `tilewright score --json` does, from file to file, less its start."""
+    path = folder / "games.jsonl"
+    path.write_text("\n".join(simulation("carcassonne", folder=folder).play(range(count)).records))
+
+    def work() -> None:
+        with (folder / "out").open("w") as out, contextlib.redirect_stdout(out), contextlib.suppress(RuntimeError):
+            score([str(path)], as_json=True)  # it ends by raising typer's Exit
+
+    work()
+    assert (folder / "out").read_text().count('"finished"') == count
+    return rate_of(work, count)
+
+
+def outside(program: Path, count: int) -> dict[str, float]:
+    command = [sys.executable, str(program)] if program.suffix == ".py" else [str(program)]
+    result: dict[str, float] = json.loads(subprocess.check_output([*command, str(count)]))
     return result
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--yardstick", type=Path)
-    program = parser.parse_args().yardstick
+    parser.add_argument("--peer", type=Path)
+    arguments = parser.parse_args()
+    yardstick, peer = arguments.yardstick, arguments.peer
 
-    work = {
-        "base games, native": (games_a_second("carcassonne", "native", 15_000), 0.1),
-        "base games, Python": (games_a_second("carcassonne", "python", 200), 0.003),
-    }
-    rates: dict[str, list[float]] = {name: [] for name in work}
-    marks = []
-    for _ in range(ROUNDS):  # in turns, so that a noisy moment hits all alike
-        marks.append(yardstick(program, 50_000)["games_per_second"] if program else float("nan"))
-        for name, (measure, _) in work.items():
-            rates[name].append(measure())
+    with tempfile.TemporaryDirectory() as folder:
+        # Each line: how to measure it, what it is compared with, and the ratio to reach.
+        lines: dict[str, tuple[Rate, str, float | None]] = {
+            "yardstick": (
+                lambda: outside(yardstick, 40_000)["games_per_second"] if yardstick else 1,
+                "yardstick",
+                None,
+            ),
+            BASE: (games("carcassonne", 20_000), "yardstick", 0.5),
+            "with four scoring rules": (games(SCORING_RULES, 20_000), BASE, 0.8),
+            "house2004": (games("carcassonne+house2004", 2_500), "yardstick", 0.05),
+            "neom, four players": (games("neom", 6_000, players=4), "yardstick", 0.15),
+            "base games, Python": (games("carcassonne", 200, "python"), "yardstick", 0.005),
+            "score --json": (records(Path(folder), 4_000), "yardstick", 0.08),
+        }
+        if peer:
+            lines["peer"] = (lambda: outside(peer, 3_000)["games_per_second"], "yardstick", None)
+        # In turns, so that a noisy moment hits all alike.
+        rounds = [{name: measure() for name, (measure, _, _) in lines.items()} for _ in range(ROUNDS)]
 
-    print(f"{'median of ' + str(ROUNDS):36}{'a second':>10}{'ratio':>10}{'target':>10}")
-    print(f"{'yardstick':36}{statistics.median(marks):10,.0f}")
-    for name, (_, target) in work.items():
-        ratio = statistics.median(rate / mark for rate, mark in zip(rates[name], marks, strict=True))
-        print(f"{name:36}{statistics.median(rates[name]):10,.0f}{ratio:10.4f}{target:10}")
+    def ratio(name: str, other: str) -> float:
+        return statistics.median(rates[name] / rates[other] for rates in rounds)
 
-    base = simulation("carcassonne", "native")
+    print(f"{f'median of {ROUNDS}':26}{'a second':>10}{'ratio':>9}{'target':>8}  to")
+    for name, (_, other, target) in lines.items():
+        rate = f"{name:26}{statistics.median(rates[name] for rates in rounds):10,.0f}"
+        if yardstick or "yardstick" not in (name, other):
+            print(f"{rate}{ratio(name, other):9.4f}{target or '':>8}  {other}")
+        elif name != "yardstick":
+            print(rate)
+    if peer:
+        print(f"\nNative base games are {ratio(BASE, 'peer'):.1f} times as fast as the peer.")
+
+    base = simulation("carcassonne")
     mean = sum(base.summary(base.run(100_000, jobs=1), ["random"] * 2)["mean_scores"])
-    theirs = f"; the yardstick's {yardstick(program, 100_000)['mean_score_sum']:.2f}" if program else ""
-    print(f"\nBoth scores added, mean of 100,000 games: {mean:.2f}{theirs}")
+    theirs = f"; the yardstick's {outside(yardstick, 100_000)['mean_score_sum']:.2f}" if yardstick else ""
+    print(f"Both scores added, mean of 100,000 games: {mean:.2f}{theirs}")
 
 
 if __name__ == "__main__":

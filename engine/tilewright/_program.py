@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from tilewright._errors import Place, Problem
 from tilewright._types import Type
 
+Form = tuple[str, tuple[Type, ...]]  # an action's word, and the types of its arguments
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -62,6 +64,10 @@ class Action:
     arguments: tuple[tuple[str, Type], ...]
     is_default: bool
     origin: Origin
+
+    @property
+    def form(self) -> Form:
+        return self.word, tuple(kind for _, kind in self.arguments)
 
     @property
     def usage(self) -> str:
@@ -121,6 +127,7 @@ class Program:
     zones: list[Zone] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)  # numbered from 1, like the asks
+    forms: list[Form] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
@@ -142,3 +149,7 @@ class Program:
     def constants(self, array: str) -> list[int]:
         _, start, length = self.arrays[array]
         return self.table[start : start + length]
+
+
+def index_mask(length: int) -> int:
+    return (1 << max(length - 1, 0).bit_length()) - 1

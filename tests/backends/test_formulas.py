@@ -45,6 +45,7 @@ NUMBERS = {
     "count p1.supply + count figures": 20,
     "count land.at(9, 9).tile.segments + land.at(9, 9).tile.cell.x": 0,
     "count [p1, p3, none]": 1,
+    "[10, 6, 3][2] + [1][2] + [1][0] + abs(-seven) + (first of land).position": 14,
     "suppose clear(origin): count land.features": 8,
     "(suppose clear(origin): count p1.supply) * 10 + count p1.supply": 76,
 }
@@ -60,6 +61,7 @@ TRUTHS = {
     "(first of town.figures).owner is p1": True,
     "pear is in first of apple.mix": True,
     "p3 exists": False,
+    "seven is in 1 to 7": True,
 }
 
 

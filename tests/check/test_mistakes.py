@@ -19,6 +19,12 @@ from support import command
         ("replace rate with 1 when city.has_cathedral", "has_", "add `needs inns`"),
         ("drop road_value.inn", "road_value", "add `needs inns`"),
         ("replace play.score with 1", "replace", "`replace play.score:`"),
+        ("replace rate with max(1, 2)", "max", "greatest of"),
+        ("replace rate with player.score", "player", "Here you can use `city`"),
+        ("on placed(tile): played = 1", "tile", "`placed(player, tile)`"),
+        ("on finished(city): played = 1", "finished", "`completed`"),
+        ("on completed: leaders(feature) scores 1", "leaders", "for player in"),
+        ("replace F.pennants with 2", "replace", "the whole tile"),
         ("drop rate", "rate", "Use `replace` instead."),
         ("add rate.more: 1", "rate", "declared with `define`"),
         ("add city_value: 1", "city_value", "Give the new part a name"),
@@ -79,6 +85,12 @@ def test_all_mistakes_are_reported_at_once_and_none_twice(variant, mistakes):
     [
         ("define rate(city) = 5", "use `replace`"),
         ("add city_value.tiles: 5", "exists already"),
+        ("zone bag, seen by all", "does not change"),
+        ("flow ending", "step NAME in FLOW"),
+        ("event completed(feature)", "`on` is enough"),
+        ("each player has score = 10", "Every player has a `score` already"),
+        ("on completed(cloister): active scores 5", "counts for every feature"),
+        ("on placed: move first of bag to box", "never shuffled"),
         ("with ins:\n  drop road_value.inn", "Did you mean `inns`?"),
         ("on placed: player scores 1 under citys", "Did you mean `cities`?"),
     ],
@@ -92,3 +104,7 @@ def test_rules_that_would_explode_are_refused(variant, mistakes):
     chain = "\n".join(f"define l{n + 1} = l{n} + l{n}" for n in range(40))
     (problem,) = mistakes("carcassonne", variant(f"define l0 = seats\n{chain}\nadd city_value.x: count l40"))
     assert "too large" in problem.message
+
+
+def test_a_second_board_of_the_same_name_is_refused(variant, mistakes):
+    assert "replace board land" in mistakes("carcassonne", variant("board land: from -3,-3 to 3,3"))[0].message

@@ -127,3 +127,54 @@ def test_a_variant_can_preset_a_parameter_and_the_rules_string_outweighs_it(vari
 def test_a_loose_file_finds_the_library_beside_it(write, variant):
     write("library shared for carcassonne\n  define bonus = 3\n", "shared.rules")
     assert city_pays(variant("uses shared\nadd city_value.more: bonus")) == 7
+
+
+@pytest.mark.parametrize(("line", "expected"), [("", "a1 a2 b1 b2"), ("order b1 before a1", "b1 b2 a1 a2")])
+def test_the_steps_of_one_variant_stay_together(variant, line, expected):
+    def chain(x):
+        steps = f"step {x}1 in play, after draw: ask player\nstep {x}2 in play, after {x}1: ask player"
+        return variant(f"{steps}\naction {x}1 at {x}1\naction {x}2 at {x}2", x * 2)
+
+    rules = ["carcassonne", chain("a"), chain("b"), variant(f"needs aa, bb\n{line}", "both")]
+    assert played(rules, "draw E; " + expected.replace(" ", "; ")).view(0)["step"] == "play.place"
+
+
+def test_a_whole_value_can_be_scaled_or_dropped(variant):
+    assert city_pays("village", variant("replace city_value with 3 * usual")) == 6
+    assert city_pays(variant("drop city_value when city.finished")) == 0
+
+
+def test_all_counts_and_single_facts_can_be_replaced(variant):
+    body = """
+        replace tile.count with 2 * usual when design is not D
+        replace follower.strength with 3
+        on deployed: figure.owner scores figure.strength
+    """
+    view = played(["carcassonne", variant(body)], VILLAGE).view(0)
+    assert view["zones"]["bag"]["count"] == 138 and view["categories"]["mine"] == [3, 0]
+
+
+def test_the_rim_of_a_board_limits_tiles_and_closes_features(variant, backend):
+    game = played(["carcassonne", variant("replace board land: from 0,0 to 1,0")], "draw U", backend)
+    assert game.legal_moves() == ["place 1,0 0"]
+    game.play("place 1,0 0")
+    game.play("follower E")
+    assert game.scores == [2, 0]
+
+
+def test_a_variant_hears_of_every_payment(variant):
+    assert played(["carcassonne", variant("on scored: player.next scores points / 2")], VILLAGE).scores == [4, 2]
+
+
+def test_chance_can_be_asked_in_one_line_even_in_an_action(variant, backend):
+    body = """
+        step thin in game, before turns:
+          for n in 1 to 2:
+            chance remove(t in bag where t is not a D): move t to box
+        action gamble at deploy:
+          chance roll(pips in 1 to 6): player scores pips
+    """
+    game = played(["carcassonne", variant(body)], "remove C; remove E; draw E; place 0,-1 180; gamble", backend)
+    assert game.chance_moves() == [(f"roll {pips}", 1) for pips in range(1, 7)]
+    game.play("roll 5")
+    assert game.scores == [5, 0] and game.view(0)["zones"]["box"]["tiles"] == ["C", "E"]

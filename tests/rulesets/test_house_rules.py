@@ -20,10 +20,10 @@ def test_games_agree_with_a_second_implementation(stored):
     check_stored_game(stored, "python")
 
 
-def plays_soundly(items, players=3, backend="python"):
+def plays_soundly(items, players=3, backend="python", setup=()):
     """One seeded game, in which rare actions are chosen as often as common ones."""
     generator = random.Random(str(sorted(map(str, items))[-3:]))
-    game = tilewright.load(items, backend=backend).new_game(players, seed=generator.randrange(1000))
+    game = tilewright.load(items, backend=backend).new_game(players, seed=generator.randrange(1000), setup=setup)
     first = game.view(None)
     for number in range(3000):
         if game.is_over:
@@ -41,7 +41,7 @@ def plays_soundly(items, players=3, backend="python"):
             cells = [tile["cell"] for tile in view["boards"]["land"]]
             assert all(figure["cell"] in cells for figure in view["figures"] if figure["place"] == "land")
             captives = [f["state"].get("prisoners.captive") for f in view["figures"]]
-            jailed = [index for index, figure in enumerate(view["figures"]) if figure["place"] == "jail"]
+            jailed = [index for index, figure in enumerate(view["figures"]) if figure["place"] == "prisoners.jail"]
             assert sorted(index for index in captives if index is not None) == jailed
     assert game.is_over
     return game.record()["moves"]
@@ -54,8 +54,9 @@ def test_each_rule_and_each_pair_plays_to_the_end(names):
 
 def test_all_together_play_the_same_games_in_any_order_of_names(backend):
     items = [*EXPANSIONS, *HOUSE_RULES, "relocate_tile.fields_block=false"]
-    moves = plays_soundly(items, backend=backend)
-    assert moves == plays_soundly(random.Random(1).sample(items, len(items)), backend=backend)
+    rich = [f"score p{seat} 100" for seat in (1, 2, 3)]
+    moves = plays_soundly(items, backend=backend, setup=rich)
+    assert moves == plays_soundly(random.Random(1).sample(items, len(items)), backend=backend, setup=rich)
     assert {"shift", "lift", "open", "hand", "use", "offer"} <= {move.split()[0] for move in moves}
 
 
@@ -110,7 +111,7 @@ def test_a_private_hand_is_in_no_other_view_or_refusal(first, second, seed):
             probes = [f"{word} {tile}" for word in ("hand", "draw", "deal p2", "p2: hand") for tile in "ABEJKUVW"]
             notes += [game.view(0), game.view(None), game.legal_moves(0), [game.why_not(probe, 0) for probe in probes]]
             game.play(move)
-        assert game.view(1)["zones"]["hand"][1]["tiles"] == hand[:3]
+        assert game.view(1)["zones"]["private_hand.hand"][1]["tiles"] == hand[:3]
         assert game.sample(0, seed).view(0) == game.view(0)
         seen.append([*notes, game.ledger])
     assert seen[0] == seen[1]

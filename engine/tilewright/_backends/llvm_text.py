@@ -1,16 +1,17 @@
 """Translates the kernel's subset of Python to LLVM's text form.
 
-Values are 64 bits wide and arrays 32. Every index is checked. A function that fails puts the fault after the
+Values are 64 bits wide and arrays 32. A write's index is checked; a read's is masked, which keeps it within
+the buffer at no cost in branches. A function that fails puts the fault after the
 end of the work arrays and returns FAILED, which each caller passes on.
 """
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tilewright._kernel.memory import OUT_OF_BOUNDS
-from tilewright._program import Program
+from tilewright._program import Program, index_mask
 
 FAILED = -(2**63)
 # After the work arrays: a fault and its site, then the address of the function that calls plugins.
@@ -38,19 +39,29 @@ _COMPARISONS: dict[type[ast.cmpop], str] = {
 
 
 def translate(program: Program, entries: Iterable[str]) -> str:
-    functions = [node for node in ast.parse(program.source).body if isinstance(node, ast.FunctionDef)]
+    functions = {node.name: node for node in ast.parse(program.source).body if isinstance(node, ast.FunctionDef)}
     public = set(entries)
     # A plugin's function looks at the buffers from outside, so they are then not this code's alone.
     buffers = _PASS_BUFFERS if program.functions else _BUFFERS
     lines = ["declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)", '!0 = !{!"branch_weights", i32 1, i32 100000}']
-    for function in functions:
-        lines += _Function(program).translate(function, function.name in public, buffers)
+    translated: dict[str, _Function] = {}
+
+    def can_fail(name: str) -> bool:
+        if name in functions and name not in translated:
+            translated[name] = _Function(program, can_fail)
+            lines.extend(translated[name].translate(functions[name], name in public, buffers))
+        return name not in translated or translated[name].can_fail
+
+    for name in functions:
+        can_fail(name)
     return "\n".join(lines)
 
 
 class _Function:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, callee_can_fail: Callable[[str], bool]) -> None:
         self.program = program
+        self.callee_can_fail = callee_can_fail
+        self.can_fail = False
         self.lines: list[str] = []
         self.names = 0
         self.label = "body"
@@ -97,7 +108,7 @@ class _Function:
         self.start(then_start or self.fresh())
 
     def leave_if(self, flag: str, target: str) -> None:
-        onward = self.fresh()
+        self.can_fail, onward = True, self.fresh()
         self.emit(f"br i1 {flag}, label %{target}, label %{onward}, !prof !0")
         self.start(onward)
 
@@ -126,6 +137,7 @@ class _Function:
                 self.emit(f"ret i64 {self.value(returned) if returned else 0}")
                 self.start(self.fresh())
             case ast.Raise(ast.Call(args=[fault, site])):
+                self.can_fail = True
                 self.fail(self.value(fault), self.value(site))
             case ast.If(test, body, orelse):
                 then, otherwise, done = self.fresh(), self.fresh(), self.fresh()
@@ -170,14 +182,16 @@ class _Function:
 
     # Memory
 
-    def address(self, target: ast.expr) -> str:
+    def address(self, target: ast.expr, writing: bool = True) -> str:
         match target:
             case ast.Name(name):
                 return self.local(name)
             case ast.Subscript(ast.Name(name), position):
                 buffer, offset, length = self.program.arrays[name]
                 index = self.value(position)
-                if not (index.isdigit() and int(index) < length):
+                if not writing:
+                    index = self.result(f"and i64 {index}, {index_mask(length)}")
+                elif not (index.isdigit() and int(index) < length):
                     self.leave_if(self.result(f"icmp uge i64 {index}, {length}"), "overrun")
                 start = self.result(f"getelementptr inbounds i32, ptr %{buffer}, i64 {offset}")
                 return self.result(f"getelementptr inbounds i32, ptr {start}, i64 {index}")
@@ -211,7 +225,7 @@ class _Function:
             case ast.Constant(int(number)):
                 return str(int(number))
             case ast.Name() | ast.Subscript():
-                return self.load(self.address(node))
+                return self.load(self.address(node, writing=False))
             case ast.BinOp(left, operator, right):
                 return self.operate(operator, self.value(left), self.value(right))
             case ast.UnaryOp(ast.USub(), operand):
@@ -220,6 +234,10 @@ class _Function:
                 return self.result(f"xor i64 -1, {self.value(operand)}")
             case ast.UnaryOp(ast.Not()) | ast.Compare():
                 return self.either(node, ast.Constant(1), ast.Constant(0))
+            case ast.NamedExpr(target, value):
+                computed = self.value(value)
+                self.store(self.address(target), computed)
+                return computed
             case ast.IfExp(test, body, orelse):
                 return self.either(test, body, orelse)
             case ast.BoolOp(operator, values):
@@ -234,7 +252,8 @@ class _Function:
                 else:
                     callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]
                 returned = self.result(f"call i64 {callee}({', '.join(arguments)})")
-                self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
+                if self.callee_can_fail(name):
+                    self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
                 return returned
         raise AssertionError(f"outside the kernel's subset: {ast.unparse(node)}")
 
@@ -242,7 +261,8 @@ class _Function:
         if type(operator) in _OPERATORS:
             return self.result(f"{_OPERATORS[type(operator)]} i64 {left}, {right}")
         # Python rounds down where LLVM rounds toward zero.
-        self.leave_if(self.result(f"icmp eq i64 {right}, 0"), "overrun")
+        if not right.isdigit() or right == "0":
+            self.leave_if(self.result(f"icmp eq i64 {right}, 0"), "overrun")
         rest = self.result(f"srem i64 {left}, {right}")
         signs_differ = self.result(f"icmp slt i64 {self.result(f'xor i64 {rest}, {right}')}, 0")
         is_off = self.result(f"and i1 {signs_differ}, {self.result(f'icmp ne i64 {rest}, 0')}")

@@ -29,7 +29,8 @@ _FAULTS = {
     memory.NOT_LAID: "A figure can stand only on a tile that lies on a board.",
     memory.STUCK: "No move was legal here, so the game cannot go on. Skip the step with `when`, or add a default.",
     memory.TOO_MANY_MOVES: "This step has too many legal moves. Split the decision into two steps.",
-    memory.NOT_OWN: "While all move at once, each can use only what he `has` and his own secret zones.",
+    memory.NOT_OWN: "While all move at once, each can use only what he `has` and his own secret zones. "
+    "Note the plan with `each player has`, and carry it out in a later step.",
 }
 
 
@@ -59,8 +60,11 @@ class Machine(ABC):
         """Fill the scratch array `wanted`."""
 
     @abstractmethod
-    def written(self, start: int, stop: int) -> Sequence[int]:
-        """Read the scratch array `written`."""
+    def read(self, scratch: str, start: int, stop: int) -> Sequence[int]: ...
+
+    @abstractmethod
+    def load_script(self, words: bytes) -> None:
+        """Fill the scratch array `script` from the bytes of 32-bit numbers."""
 
     def stuck(self, ask: Ask) -> RulesError:
         return mistake(_FAULTS[memory.STUCK], ask.origin.place)

@@ -61,7 +61,7 @@ class NativeMachine(Machine):
             ctypes.cast(self.callback, ctypes.c_void_p).value,
         )
         self.buffers = (self.table.buffer_info()[0], self.work.buffer_info()[0])
-        self.wanted_at, self.written_at = program.offset("wanted"), program.offset("written")
+        self.wanted_at = program.offset("wanted")
         with _LLVM_LOCK:
             target, signature = _target()
             key = _cache.digest("native", _cache.engine_stamp(), signature, program.source, program.arrays)
@@ -89,16 +89,19 @@ class NativeMachine(Machine):
         return result
 
     def call_host(self, function: int, count: int) -> int:
-        start = self.program.offset("host_arguments")
         try:
-            return self.host(function, self.running, self.work[start : start + count])
+            return self.host(function, self.running, self.read("host_arguments", 0, count))
         except BaseException as error:  # it cannot pass through machine code
             self.host_error = error
             return FAILED
 
     def want(self, keys: Sequence[int]) -> None:
-        for index, key in enumerate(keys, self.wanted_at):
-            self.work[index] = key
+        self.work[self.wanted_at : self.wanted_at + len(keys)] = array("i", keys)
 
-    def written(self, start: int, stop: int) -> Sequence[int]:
-        return self.work[self.written_at + start : self.written_at + stop]
+    def read(self, scratch: str, start: int, stop: int) -> Sequence[int]:
+        offset = self.program.arrays[scratch][1]
+        return self.work[offset + start : offset + stop]
+
+    def load_script(self, words: bytes) -> None:
+        offset = self.program.offset("script")
+        self.work[offset : offset + len(words) // 4] = array("i", words)

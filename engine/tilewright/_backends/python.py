@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import marshal
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -47,9 +48,12 @@ class PythonMachine(Machine):
     def want(self, keys: Sequence[int]) -> None:
         self.scope["wanted"][: len(keys)] = keys
 
-    def written(self, start: int, stop: int) -> Sequence[int]:
-        keys: list[int] = self.scope["written"][start:stop]
-        return keys
+    def read(self, scratch: str, start: int, stop: int) -> Sequence[int]:
+        numbers: list[int] = self.scope[scratch][start:stop]
+        return numbers
+
+    def load_script(self, words: bytes) -> None:
+        self.scope["script"] = array("i", words).tolist()
 
     def call_host(self, function: int, count: int) -> int:
         return self.host(function, self.scope["state"], self.scope["host_arguments"][:count])

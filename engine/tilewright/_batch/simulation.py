@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 import operator
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tilewright._batch.workers import ordered_map
 from tilewright._errors import Problem, RulesError
+from tilewright._kernel.memory import GAMES_AT_ONCE
 from tilewright._play.game import record_of
 from tilewright._play.match import Match
 from tilewright._play.reading import Reading
-from tilewright._play.runtime import Runtime, seed_bits
+from tilewright._play.runtime import Runtime, mixed_bits
 
 BOTS = ("random",)
 _WHOLE_WIN = 27_720  # can be shared evenly by up to twelve
@@ -48,39 +50,37 @@ class Simulation:
     def empty_tally(self) -> Tally:
         return Tally(wins=[0] * self.players, points=[0] * self.runtime.program.arrays["category_score"][2])
 
-    def game_seed(self, number: int) -> int:
-        """Small enough for every JSON reader."""
-        return seed_bits(self.seed << 40 | number) >> 14
-
     def play(self, numbers: range) -> Tally:
-        program, machine = self.runtime.program, self.runtime.machine
+        # Consecutive seeds, small enough for every JSON reader.
+        first_seed = mixed_bits(self.seed) >> 14
         tally = self.empty_tally()
-        opening = self.runtime.opening(self.players)
-        points, winners = program.offset("category_score"), program.offset("is_winner") + 1
-        for number in numbers:
-            seed = self.game_seed(number)
-            try:
-                if self.records_folder is None:
-                    state = opening[:]
-                    with machine.lock:
-                        finished = machine.call("play_out", state, seed_bits(seed), self.most_moves)
-                else:
-                    match = self.recorded(seed)
-                    state, finished = match.state, not match.lanes()
-                    record = {"id": f"{self.seed}-{number + 1}"} | record_of(match, self.records_folder)
-                    tally.records.append(json.dumps(record))
-            except RulesError as error:
-                where = Problem(f"This happened in game {number + 1} of seed {self.seed}.")
-                raise RulesError(*error.problems, where) from None
-            tally.games += 1
-            if not finished:
-                tally.truncated += 1
-                continue
-            tally.points = list(map(operator.add, tally.points, state[points : points + len(tally.points)]))
-            won = state[winners : winners + self.players]
-            share = _WHOLE_WIN // (sum(won) or 1)
-            tally.wins = [total + share * wins for total, wins in zip(tally.wins, won, strict=True)]
+        machine, size = self.runtime.machine, self.runtime.program.sizes["OUTCOME"]
+        for start in numbers[::GAMES_AT_ONCE]:
+            count, opening = min(GAMES_AT_ONCE, numbers.stop - start), self.runtime.opening(self.players)
+            with machine.lock:
+                try:
+                    machine.call("play_many", opening, first_seed + start, count, self.most_moves)
+                except RulesError as error:
+                    number = start + machine.read("games_done", 0, 1)[0] + 1
+                    raise RulesError(*error.problems, Problem(f"This was game {number} of seed {self.seed}.")) from None
+                rows = machine.read("outcomes", 0, count * size)
+            tally.add(self.tally_of([rows[column::size] for column in range(size)]))
+        if self.records_folder is not None:  # the same games again, move by move
+            for number in numbers:
+                record = record_of(self.recorded(first_seed + number), self.records_folder)
+                tally.records.append(json.dumps({"id": f"{self.seed}-{number + 1}"} | record))
         return tally
+
+    def tally_of(self, columns: list[Sequence[int]]) -> Tally:
+        """From the columns of the kernel's `outcomes`."""
+        finished, winners = columns[0], columns[2 : 2 + self.players]
+        wins = [0] * self.players
+        for won, times in Counter(zip(*winners, strict=True)).items():
+            wins = [
+                total + times * share * _WHOLE_WIN // (sum(won) or 1) for total, share in zip(wins, won, strict=True)
+            ]
+        points = [sum(column) for column in columns[1 + self.runtime.program.sizes["SEATS"] :]]
+        return Tally(len(finished), len(finished) - sum(finished), wins, points)
 
     def recorded(self, seed: int) -> Match:
         match = Match(self.runtime, self.players, None, ())

@@ -16,7 +16,7 @@ from tilewright._check.world import origin_of
 from tilewright._compose.order import Order
 from tilewright._compose.rulebook import Rule
 from tilewright._errors import mistake
-from tilewright._types import BOARD, CELL, NUMBER, PLAYER, ROTATION, SEGMENT, TILE, TRUTH
+from tilewright._types import BOARD, CELL, NUMBER, PLAYER, TRUTH
 
 MOST_ARGUMENTS = 8
 
@@ -82,9 +82,7 @@ def _choice(part: Rule, scope: Scope, is_setup: bool) -> Choose:
 
     domain = overridden(part, scope, original, lambda change, inner: replacement(items(change.body, inner)))
     variable = forms.element_of(domain)
-    if variable.type not in (NUMBER, TRUTH, PLAYER, TILE, SEGMENT, CELL, ROTATION, *scope.world.kinds):
-        advice = "Choose its cell or one of its segments instead."
-        raise mistake(f"A move has no way to name {variable.type.phrase()}. {advice}", part.body.place)
+    forms.require_nameable(variable.type, scope.world.kinds, part.body.place)
     domain = forms.each(variable, domain, variable, truth(part.node[2], scope.having(part.name, variable)))
 
     words = Sentence(origin, ("`", f"` is not on offer as the {part.name}. On offer: ", "."), (None, domain))

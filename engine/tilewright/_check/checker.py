@@ -8,21 +8,24 @@ from dataclasses import dataclass
 from tilewright._check import core, forms
 from tilewright._check.core import NOTHING, Expr, Flow
 from tilewright._check.declarations import Declarer
-from tilewright._check.expressions import formula, truth
+from tilewright._check.expressions import formula, truth, typed
 from tilewright._check.flows import Definitions
 from tilewright._check.lanes import check_lanes
+from tilewright._check.overrides import overridden
 from tilewright._check.printed import read_tile
 from tilewright._check.routines import replaceable
+from tilewright._check.scope import Scope
+from tilewright._check.shadows import shadows
 from tilewright._check.shapes import Shape
 from tilewright._check.vocabulary import GLOBAL_WORDS
-from tilewright._check.world import World
+from tilewright._check.world import Fact, World
 from tilewright._compose.modules import Composition, Home
 from tilewright._compose.names import Report
 from tilewright._compose.rulebook import FORMULAS, Rule, Rulebook, word
 from tilewright._errors import Place, Problem, mistake
 from tilewright._program import Parameter
 from tilewright._syntax.node import Node
-from tilewright._types import NUMBER, PLAYER, TRUTH, ZONE, list_of
+from tilewright._types import DESIGN, FIGURE_KIND, NUMBER, PLAYER, TRUTH, ZONE, Type, list_of
 
 MOST_TILES = 2000
 MOST_FIGURES = 200
@@ -76,12 +79,12 @@ def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
         definitions.refuse_unoffered_actions()
     report.stop_if_any()
     check_lanes(checked.root)
-    checked.warnings = list(dict.fromkeys([*composition.warnings, *report.warnings, *_shadows(book)]))
+    checked.warnings = list(dict.fromkeys([*composition.warnings, *report.warnings, *shadows(world)]))
     return checked
 
 
 def _is_declaration(problem: Problem, composition: Composition) -> bool:
-    lines = composition.of_kind("segment", "board", "zone", "kinds", "has", "shows")
+    lines = composition.of_kind("segment", "board", "zone", "kinds", "has", "shows", "tile", "figure")
     places = {(line.node.place.file, line.node.place.line) for line in lines}
     return problem.place is not None and (problem.place.file, problem.place.line) in places
 
@@ -129,10 +132,17 @@ def _playable(definitions: Definitions, home: Home, header: Node) -> Expr:
     return core.If(NOTHING, core.Call(TRUTH, routine, ()), core.PASS, refuse)
 
 
-def _count(rule: Rule, definitions: Definitions, most: int) -> int:
+def _count(rule: Rule, number: int, definitions: Definitions, most: int) -> int:
     (part,) = rule.parts_of("count")
-    place = part.replacements[-1].line.node.place if part.replacements else part.body.place
-    count = forms.fixed(replaceable(part, definitions.scope(rule.home), NUMBER), place, "A count")
+    scope = definitions.scope(rule.home)
+    amount = replaceable(part, scope, NUMBER)
+    changes = part.replacements
+    if rule.kind == "tile":  # `tile.count` stands for that of every design
+        (every,) = definitions.book.every_tile.parts
+        amount = _replaced(every, scope.having("design", core.Const(DESIGN, number)), amount)
+        changes = changes + every.replacements
+    place = changes[-1].line.node.place if changes else part.body.place
+    count = forms.fixed(amount, place, "A count")
     if not 0 <= count <= most:
         raise mistake(f"`{part.title}` is {count}. It must be from 0 to {most}.", place)
     for drop in rule.drops:
@@ -141,14 +151,35 @@ def _count(rule: Rule, definitions: Definitions, most: int) -> int:
     return count
 
 
+def _replaced(part: Rule, scope: Scope, usual: Expr) -> Expr:
+    return overridden(part, scope, usual, lambda change, inner: typed(change.body, inner, usual.type))
+
+
+def _replace_facts(rule: Rule, owner: Type, number: int, definitions: Definitions) -> None:
+    for part in rule.parts_of("fact"):
+        line = part.replacements[0].line
+        fact = definitions.world.members[owner].find(line.node[0][1], line.home)
+        usual = fact.values.get(number, fact.default) if isinstance(fact, Fact) else None
+        if not isinstance(fact, Fact) or not isinstance(usual, int):
+            advice = f"Drop the {rule.kind}, and add one of your own."
+            raise mistake(
+                f"Only a single value that the whole {rule.kind} shows can be replaced. {advice}", line.node.place
+            )
+        value = _replaced(part, definitions.scope(rule.home), core.Const(fact.type, usual))
+        fact.values[number] = forms.fixed(value, line.node.place, "What is printed")
+
+
 def _add_designs(checked: Checked, definitions: Definitions) -> None:
     world = checked.world
     rules = world.book.of_kind("tile")
     for number, rule in enumerate(rules, 1):
         with world.book.report.going_on():
             shape = read_tile(world, rule, number)
+            _replace_facts(rule, DESIGN, number, definitions)
             checked.designs.append(
-                Design(rule.name, rule.node[1].text, _count(rule, definitions, MOST_TILES), shape, rule.node.place)
+                Design(
+                    rule.name, rule.node[1].text, _count(rule, number, definitions, MOST_TILES), shape, rule.node.place
+                )
             )
     total = sum(design.count for design in checked.designs)
     if total > MOST_TILES:
@@ -160,18 +191,6 @@ def _add_designs(checked: Checked, definitions: Definitions) -> None:
 
 
 def _add_figures(checked: Checked, definitions: Definitions) -> None:
-    for rule in checked.world.book.of_kind("figure"):
-        checked.figures.append((_count(rule, definitions, MOST_FIGURES), rule.node[2][0].text == "shared"))
-
-
-def _shadows(book: Rulebook) -> list[Problem]:
-    """A variant's own name hides the game's; usually a `replace` was meant."""
-    warnings = []
-    for rule in book.of_kind(*FORMULAS, "effect"):
-        for other in book.names[rule.kind].entries[rule.name]:
-            if other.module != rule.home.module and other.module in rule.home.visible:
-                message = (
-                    f"`{other.module}` has a `{rule.name}` too, which this does not change. For that, use `replace`."
-                )
-                warnings.append(Problem(message, rule.node[0].place, (other.place,)))
-    return warnings
+    for number, rule in enumerate(checked.world.book.of_kind("figure"), 1):
+        _replace_facts(rule, FIGURE_KIND, number, definitions)
+        checked.figures.append((_count(rule, number, definitions, MOST_FIGURES), rule.node[2][0].text == "shared"))

@@ -34,18 +34,19 @@ def sentence(written: Node, origin: Origin, scope: Scope, argument: str = "") ->
     return Sentence(origin, tuple(texts), tuple(values))
 
 
+def explained(body: Node, scope: Scope, written: Node, origin: Origin, fallback: Sentence | None) -> Expr:
+    holds = truth(body, scope)
+    if written:
+        return core.Condition(TRUTH, holds, sentence(written, origin, witnesses(body, scope)))
+    if isinstance(holds, core.Call) and holds.routine.is_test:
+        return holds  # the part that fails in there has the better sentence
+    unworded = Sentence(origin, (f"The condition `{origin.rule}` is not met.",))
+    return core.Condition(TRUTH, holds, replace(fallback, origin=origin) if fallback else unworded)
+
+
 def condition(rule: Rule, scope: Scope) -> Expr:
     """A `require` line or a part of a test, as the variants leave it."""
     own = scope.at(rule.home, rule.title)
-
-    def explained(body: Node, inner: Scope, written: Node, origin: Origin, fallback: Sentence | None) -> Expr:
-        holds = truth(body, inner)
-        if written:
-            return core.Condition(TRUTH, holds, sentence(written, origin, witnesses(body, inner)))
-        if isinstance(holds, core.Call) and holds.routine.is_test:
-            return holds  # the part that fails in there has the better sentence
-        unworded = Sentence(origin, (f"The condition `{origin.rule}` is not met.",))
-        return core.Condition(TRUTH, holds, replace(fallback, origin=origin) if fallback else unworded)
 
     original = explained(rule.body, own, rule.sentence, origin_of(rule), None)
 

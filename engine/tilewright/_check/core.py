@@ -99,9 +99,10 @@ class If(Expr):
 
 @dataclass(eq=False, slots=True)
 class Reduce(Expr):
-    how: str  # any, count, sum, first, last, least or greatest
+    how: str  # any, count, sum, first, last, least, greatest or item
     items: Expr
     place: Place
+    index: Expr | None = None  # of the item, from 1
 
 
 @dataclass(eq=False, slots=True)
@@ -156,8 +157,10 @@ class Walk:
     first: str
     step: str = ""
     stop: str = ""
+    through: str = ""  # what `{i}` stands for in the element, if not for itself
     element: str = "{i}"
     keep: str = ""  # may use `{x}`, the element
+    only_if: str = ""  # a quick test without which the list is empty
     unique: bool = True
     count: str = ""
     any: str = ""
@@ -258,6 +261,7 @@ class Score(Expr):
     points: Expr
     category: int
     origin: Origin
+    announcement: Routine | None  # the event `scored`
 
 
 @dataclass(eq=False, slots=True)

@@ -35,6 +35,7 @@ class Declarer:
         world, lines, rules = self.world, self.world.composition.of_kind, self.world.book.of_kind
         self.each(lines("segment"), world.declare_terrain)
         self.each(lines("board"), world.declare_board)
+        self.each(lines("replace_board"), self.require_board)
         self.each(lines("zone"), world.declare_zone)
         self.each(lines("kinds"), self.kinds)
         self.each(lines("spelling"), world.declare_spelling)
@@ -54,6 +55,11 @@ class Declarer:
         for thing in things:
             with self.world.book.report.going_on():
                 declare(thing)
+
+    def require_board(self, line: Declaration) -> None:
+        name, boards = line.node[0], [board.node[0].text for board in self.world.composition.of_kind("board")]
+        if name.text not in boards:
+            raise mistake(f"There is no board `{name.text}`.{suggestion(name.text, boards)}", name.place)
 
     def kinds(self, line: Declaration) -> None:
         name, facts, values = line.node

@@ -10,7 +10,7 @@ from tilewright._check.expressions import anything, arguments, formula, generato
 from tilewright._check.scope import Scope
 from tilewright._errors import Problem, mistake, suggestion
 from tilewright._program import Origin
-from tilewright._syntax.node import Node
+from tilewright._syntax.node import ABSENT, Node
 from tilewright._types import CELL, FIGURE, FIGURE_ZONE, NONE, NUMBER, PLAYER, ROTATION, SEGMENT, TILE, ZONE, list_of
 
 
@@ -43,7 +43,11 @@ def scoring(player: Expr, points: Expr, category: Node, scope: Scope, node: Node
     if name not in (*world.categories, scope.home.module) and (hint := suggestion(name, world.categories)):
         message = f"This opens a new category, `{name}`; declare it with `categories` if that is meant.{hint}"
         world.book.report.warnings.append(Problem(message, category.place))
-    return core.Score(NOTHING, player, points, world.category(name), Origin(scope.title, scope.home.module, node.place))
+    event = world.book.scored
+    is_announced = event.parts and scope.title.partition(".")[0] != event.name  # or it would go on for ever
+    announcement = scope.definitions.routine(event, node.place) if is_announced else None
+    origin = Origin(scope.title, scope.home.module, node.place)
+    return core.Score(NOTHING, player, points, world.category(name), origin, announcement)
 
 
 def _do(node: Node, scope: Scope) -> Expr:
@@ -57,7 +61,11 @@ def _target(node: Node, scope: Scope) -> Read:
     target = formula(node, scope)
     if not isinstance(target, Read):
         is_score = node.kind == "member" and node[1].text == "score"
-        advice = "Use `scores` or `pays`." if is_score else "Only what is declared with `each ... has` can."
+        advice = (
+            "Use `scores` or `pays`."
+            if is_score
+            else "Only what is declared with `each ... has`, or a flow's parameter, can."
+        )
         raise mistake(f"This cannot be changed. {advice}", node.place)
     return target
 
@@ -123,7 +131,10 @@ def _scores(node: Node, scope: Scope) -> Expr:
     points = typed(node[1], scope, NUMBER, "Points")
     if node.kind == "pays":
         points = Op(NUMBER, "-{0}", (points,))
-    return scoring(typed(node[0], scope, PLAYER, "Who scores"), points, node[2], scope, node)
+    player = formula(node[0], scope)
+    if player.type == list_of(PLAYER):
+        raise mistake("Only one player can stand here. Write `for player in ...: player scores ...`.", node[0].place)
+    return scoring(forms.expect(player, PLAYER, node[0].place, "Who scores"), points, node[2], scope, node)
 
 
 def _branch(node: Node, scope: Scope) -> Expr:
@@ -159,6 +170,8 @@ def _in_step(node: Node, scope: Scope) -> Expr:
     if scope.in_action and word in ("ask", "together"):
         raise mistake(f"`{word}` cannot stand in an action. Put it in a flow, and `run` that.", node.place)
     match node.kind:
+        case "chance":
+            return _chance(node, scope)
         case "ask" | "ask_chance":
             player = typed(node[0], scope, PLAYER, "Who is asked") if len(node) else None
             return scope.definitions.ask(player, scope, node.place)
@@ -180,6 +193,21 @@ def _in_step(node: Node, scope: Scope) -> Expr:
     return core.Together(NOTHING, found.last, found.loops[0][1], suite(node[1], found.scope), node.place)
 
 
+def _chance(node: Node, scope: Scope) -> Expr:
+    """A wait for chance with its one action, written in place."""
+    word, bindings, where, body = node
+    origin = Origin(f"{scope.title}.{word.text}", scope.home.module, node.place)
+    found = generator(Node("generator", node.place, (bindings, where, ABSENT)), scope)
+    clauses: list[Expr] = []
+    for (name, written), (variable, domain) in zip(bindings, found.loops, strict=True):
+        forms.require_nameable(variable.type, scope.world.kinds, written.place)
+        sentence = core.Sentence(origin, ("`", f"` cannot come as the {name.text} now."), (None,))
+        clauses.append(core.Choose(NOTHING, name.text, variable, domain, sentence))
+    action = core.Action(word.text.lower(), origin, clauses, suite(body, found.scope), is_default=False)
+    scope.definitions.note_waiting(scope)
+    return core.Ask(NOTHING, None, [action], origin)
+
+
 def _late_clause(node: Node, _: Scope) -> Expr:
     raise mistake(f"`{node.kind}` must come before the lines that carry out the move.", node.place)
 
@@ -198,6 +226,6 @@ _CHECKERS: dict[str, Callable[[Node, Scope], Expr]] = {
     "for": _for,
     "while": _while,
     "announce": _announce,
-    **dict.fromkeys(("ask", "ask_chance", "again", "go", "end", "run", "together"), _in_step),
+    **dict.fromkeys(("ask", "ask_chance", "again", "go", "end", "run", "together", "chance"), _in_step),
     **dict.fromkeys(("choose", "require", "price"), _late_clause),
 }

@@ -9,7 +9,7 @@ from tilewright._check import core, forms, references
 from tilewright._check.core import NO, NOTHING, YES, Const, Expr, Local, Op, Source, Walk
 from tilewright._check.references import Argument
 from tilewright._check.scope import Scope
-from tilewright._errors import listing, mistake
+from tilewright._errors import Problem, listing, mistake
 from tilewright._syntax.node import Node
 from tilewright._types import (
     DESIGN,
@@ -22,6 +22,7 @@ from tilewright._types import (
     TERRAIN,
     TILE,
     TRUTH,
+    ZONE,
     Type,
     list_of,
 )
@@ -218,13 +219,29 @@ def _mapping(body: Node, written: Node, scope: Scope) -> Expr:
 
 def _reduce(node: Node, scope: Scope) -> Expr:
     how = node[0][0].text
-    values = _mapping(node[1], node[2], scope) if node[2] else items(node[1], scope)
+    values = _mapping(node[1], node[2], scope) if node.kind == "reduce" and node[2] else items(node[1], scope)
+    if how in ("first", "last"):
+        _warn_if_unshuffled(values, node, scope)
     if how == "distinct":
         return core.Distinct(values.type, values, node.place)
     if how in ("sum", "least", "greatest") and values.type.element != NUMBER:
         hint = "Use `count`." if how == "sum" else f"To pick from it, write `x in LIST with {how} NUMBER`."
         raise mistake(f"`{how} of` takes a list of numbers, not {values.type.phrase()}. {hint}", node[1].place)
     return core.Reduce(NUMBER if how == "count" else values.type.element, how, values, node.place)
+
+
+def _item(node: Node, scope: Scope) -> Expr:
+    values = items(node[0], scope)
+    _warn_if_unshuffled(values, node, scope)
+    return core.Reduce(values.type.element, "item", values, node.place, typed(node[1], scope, NUMBER))
+
+
+def _warn_if_unshuffled(values: Expr, node: Node, scope: Scope) -> None:
+    match values:
+        case Source(args=[Const(type=kind, value=number)]) if kind == ZONE:
+            if any(zone.number == number and zone.seen_by == "nobody" for zone in scope.world.zones):
+                message = "A zone is never shuffled. For a random tile, write `chance WORD(tile in ZONE):`."
+                scope.world.book.report.warnings.append(Problem(message, node.place))
 
 
 def _quantifier(node: Node, scope: Scope) -> Expr:
@@ -280,6 +297,8 @@ _CHECKERS: dict[str, Callable[[Node, Scope], Expr]] = {
     "choice_of_two": _choice_of_two,
     "mapping": lambda node, scope: _mapping(node[0], node[1], scope),
     "reduce": _reduce,
+    "pick": _reduce,
+    "item": _item,
     **dict.fromkeys(("some", "nothing", "every"), _quantifier),
     "selection": _selection,
     "reached": _reached,

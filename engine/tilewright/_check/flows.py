@@ -31,6 +31,7 @@ class Definitions:
         self.failed: set[Rule] = set()
         self.actions_at: dict[Rule | None, list[Rule]] = {}  # None stands for the setup
         self.steps_that_ask: set[Rule | None] = set()
+        self.steps_that_wait: set[Rule | None] = set()
         for action in self.book.of_kind("action"):
             for path in action.node[1]:
                 with self.book.report.going_on():
@@ -80,12 +81,15 @@ class Definitions:
             with self.book.report.going_on():
                 body = replaceable_effect(step, replace(scope, step=step))
             flow.steps.append(forms.block([self.upkeep(), body]))
-        waiting = [step for step in order.parts if step.added and step in self.steps_that_ask]
-        for first, second in combinations(waiting, 2):
-            if first.home.module != second.home.module and not order.is_settled(first, second):
+        for families in order.ties:
+            first, second = (next((s for s in family if s in self.steps_that_wait), None) for family in families)
+            if first and second and first.home.module != second.home.module:
                 line = f"order {first.home.module}.{first.name} before {second.home.module}.{second.name}"
                 message = f"Only their names order the steps `{first.name}` and `{second.name}`. Say `{line}`."
                 self.book.report.warnings.append(Problem(message, second.node.place, (first.node.place,)))
+
+    def note_waiting(self, scope: Scope) -> None:
+        self.steps_that_wait.add(scope.step)
 
     def upkeep(self) -> Expr:
         event = self.book.upkeep
@@ -94,6 +98,7 @@ class Definitions:
     def ask(self, player: Expr | None, scope: Scope, place: Place) -> Expr:
         step = scope.step
         self.steps_that_ask.add(step)
+        self.note_waiting(scope)
         offered = [rule for rule in self.actions_at.get(step, ()) if not rule.is_dropped]
         if step and step not in self.actions_at:
             raise mistake(f"This asks for a move, but there is no `action NAME at {step.name}`.", place)

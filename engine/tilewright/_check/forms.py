@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from tilewright._check import core
 from tilewright._check.core import NO, NOTHING, YES, Const, Expr, Local, Op, Source, Walk
 from tilewright._errors import Place, mistake
 from tilewright._types import (
     BOARD,
+    CELL,
     DESIGN,
     FEATURE,
     FIGURE,
@@ -17,6 +18,7 @@ from tilewright._types import (
     LARGEST_NUMBER,
     NONE,
     NUMBER,
+    PLAYER,
     ROTATION,
     SEGMENT,
     TILE,
@@ -178,6 +180,11 @@ def unify(left: Expr, right: Expr, place: Place) -> tuple[Expr, Expr]:
         return other, right
     hint = _hint(left, right.type) or _hint(right, left.type)
     raise mistake(f"One side is {left.type.phrase()} and the other is {right.type.phrase()}.{hint}", place)
+
+
+def require_nameable(kind: Type, kinds: Collection[Type], place: Place) -> None:
+    if kind not in (NUMBER, TRUTH, PLAYER, TILE, SEGMENT, CELL, ROTATION, *kinds):
+        raise mistake(f"A move has no way to name {kind.phrase()}. Choose its cell, then a segment there.", place)
 
 
 def _hint(value: Expr, wanted: Type) -> str:

@@ -19,6 +19,14 @@ from tilewright._types import DESIGN, FEATURE, FIGURE, FIGURE_KIND, NUMBER, SEGM
 
 # Stands for a variable whose own line had a mistake.
 BROKEN = Const(Type("broken"), 0)
+_FROM_ELSEWHERE = {
+    "random": " Chance is a move: in a step, write `chance roll(pips in 1 to 6):`.",
+    "max": " Write `greatest of [a, b]`.",
+    "min": " Write `least of [a, b]`.",
+    "len": " Write `count LIST`.",
+    "true": " Write `yes`.",
+    "false": " Write `no`.",
+}
 _PRINTED_ON = {TILE: (DESIGN, "tile_design[{0}]"), FIGURE: (FIGURE_KIND, "figure_kind[{0}]")}
 
 
@@ -65,6 +73,10 @@ def lone_name(name: Node, given: Sequence[Argument], scope: Scope) -> Expr:
     for kind, members in list(world.members.items()):
         if members.candidates(name.text, scope.home):
             hint = f" It belongs to {kind.phrase()}: write that, then `.{name.text}`."
+    if name.text in _FROM_ELSEWHERE:
+        hint = _FROM_ELSEWHERE[name.text]
+    elif world.type_named(name, scope.home) and scope.locals:  # no misspelling, but not at hand
+        hint = ""
     here = f" Here you can use {listing(f'`{known}`' for known in scope.locals)}." if scope.locals else ""
     raise mistake(f"`{name.text}` is not known here.{hint or here}", name.place)
 
@@ -202,5 +214,7 @@ def _why_no_member(thing: Expr, name: Node, scope: Scope) -> str:
     holder = next((table for table in tables if name.text in table.entries), None)
     names = world.values if any(rule.name == name.text for rule in formulas) else holder or tables[0]
     hint = names.hint(name.text, scope.home, *known)
+    if name.text in ("count", "length", "size") and forms.is_listable(thing):
+        hint = " Write `count` before the list."
     choices = f" It has {listing((f'`{word}`' for word in sorted(set(known))), most=30)}." if known else ""
     return f"{thing.type.phrase().capitalize()} has no `{name.text}`.{hint or choices}"

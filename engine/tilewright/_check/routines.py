@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from tilewright._check import core, forms
-from tilewright._check.conditions import condition
+from tilewright._check.conditions import condition, explained
 from tilewright._check.core import PASS, YES, Expr, Local, Routine
 from tilewright._check.effects import suite
 from tilewright._check.expressions import formula, is_of_kind, truth, typed
-from tilewright._check.overrides import overridden
+from tilewright._check.overrides import origin_of_change, overridden
 from tilewright._check.scope import Scope
 from tilewright._check.world import origin_of
 from tilewright._compose.order import Order
-from tilewright._compose.rulebook import Rule
-from tilewright._errors import mistake
+from tilewright._compose.rulebook import Change, Rule
+from tilewright._errors import Problem, mistake, suggestion
 from tilewright._syntax.node import Node
 from tilewright._types import FEATURE, NONE, NUMBER, TERRAIN, TILE, TRUTH, Type, list_of
 
@@ -34,7 +34,7 @@ def check_routine(rule: Rule, scope: Scope) -> Routine:
         case "event":
             body = _event(rule, parameters, scope)
         case _:
-            body = _combine(rule, scope)
+            body = _whole(rule, _combine(rule, scope), scope)
     return Routine(parameters, body, is_test=rule.kind == "test")
 
 
@@ -53,14 +53,10 @@ def parameter_types(rule: Rule, scope: Scope) -> list[Type]:
 def replaceable(rule: Rule, scope: Scope, wanted: Type | None = None, neutral: Expr | None = None) -> Expr:
     """The formula of a rule, as the variants leave it."""
     scope = scope.at(rule.home, rule.title)
-
-    def read(node: Node, inner: Scope, kind: Type) -> Expr:
-        return forms.as_list_of(formula(node, inner), kind, node.place) if kind.is_list else typed(node, inner, kind)
-
-    original = read(rule.body, scope, wanted) if wanted else formula(rule.body, scope)
+    original = _read(rule.body, scope, wanted) if wanted else formula(rule.body, scope)
     if original.type.element == NONE:
         raise mistake("It is not clear what this is none of. An empty list to add to is a `set`.", rule.body.place)
-    return overridden(rule, scope, original, lambda change, inner: read(change.body, inner, original.type), neutral)
+    return overridden(rule, scope, original, lambda change, inner: _read(change.body, inner, original.type), neutral)
 
 
 def replaceable_effect(rule: Rule, scope: Scope) -> Expr:
@@ -94,6 +90,18 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
     return core.Op(NUMBER, code, tuple(parts), rule.node.place, lambda *values: sum(values))
 
 
+def _whole(rule: Rule, parts: Expr, scope: Scope) -> Expr:
+    """A value, set or test can be replaced or dropped as a whole too."""
+
+    def replacement(change: Change, inner: Scope) -> Expr:
+        if rule.kind == "test":
+            return explained(change.body, inner, change.sentence, origin_of_change(rule, change), None)
+        return _read(change.body, inner, parts.type)
+
+    neutral = YES if rule.kind == "test" else forms.empty(parts.type) if rule.kind == "set" else forms.number(0)
+    return overridden(rule, scope, parts, replacement, neutral)
+
+
 def _concerns_its_tile(part: Rule, scope: Scope) -> Expr:
     """A part that stands in a tile's block counts only when the rule's first tile is of that design."""
     if part.design is None:
@@ -107,18 +115,35 @@ def _concerns_its_tile(part: Rule, scope: Scope) -> Expr:
 def _event(rule: Rule, parameters: list[Local], scope: Scope) -> Expr:
     world = scope.world
     effects = []
+    signature = f"{rule.name}({', '.join(written[0].text for written in rule.node[1])})"
     for handler in Order(world.book, rule, "handler").parts:
         with world.book.report.going_on():
             inner, filters = scope.at(handler.home), []
             if len(handler.node[1]) > len(parameters):
-                raise mistake(f"`{rule.name}` has only {len(parameters)} parameters.", handler.node[1].place)
+                raise mistake(f"The event has fewer parameters: it is `{signature}`.", handler.node[1].place)
             for (name, written), local in zip(handler.node[1], parameters, strict=False):
                 named = world.type_of(written, handler.home) if written else world.type_named(name, handler.home)
                 if named not in (None, local.type):
-                    raise mistake(f"In this place `{rule.name}` has {local.type.phrase()}.", name.place)
+                    raise mistake(
+                        f"In this place the event has {local.type.phrase()}: it is `{signature}`.", name.place
+                    )
+                if named is None and name.text not in scope.locals and not _mentions(handler, name.text):
+                    hint = suggestion(name.text, world.kinds[TERRAIN])
+                    message = (
+                        f"`{name.text}` is no kind and is never used, so this counts for every {local.type}.{hint}"
+                    )
+                    world.book.report.warnings.append(Problem(message, name.place))
                 inner = inner.having(name.text, local)
                 # A parameter that is named after a kind of feature lets only that kind through.
                 if local.type == FEATURE and world.kind_names[TERRAIN].find(written or name, handler.home):
                     filters.append(is_of_kind(local, written or name, inner))
             effects.append(forms.choose(forms.all_of(filters), replaceable_effect(handler, inner), PASS))
     return forms.block(effects)
+
+
+def _read(node: Node, scope: Scope, kind: Type) -> Expr:
+    return forms.as_list_of(formula(node, scope), kind, node.place) if kind.is_list else typed(node, scope, kind)
+
+
+def _mentions(handler: Rule, name: str) -> bool:
+    return f"NAME:{name}(" in handler.body.spelling() + handler.when.spelling()

@@ -22,6 +22,8 @@ class Definitions(Protocol):
 
     def ask(self, player: Expr | None, scope: Scope, place: Place) -> Expr: ...
 
+    def note_waiting(self, scope: Scope) -> None: ...
+
 
 @dataclass(frozen=True, slots=True)
 class Scope:

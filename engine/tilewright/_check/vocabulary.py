@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tilewright._check.core import Walk
 from tilewright._check.forms import FIGURES_IN_ZONE, TILES_IN_ZONE
@@ -54,6 +54,7 @@ def _span(starts: str, keep: str = "", element: str = "{i}") -> Walk:
 
 
 _CLASHES = "clashing_edges({0}, site_of({1}), {2})"
+_HAS_TERRAIN = "tile_terrains[{0}] >> {1} & 1"
 _SEATS = Walk("1", stop="player_count[0] + 1", count="player_count[0]")
 
 GLOBAL_WORDS: dict[str, Word] = {
@@ -88,7 +89,11 @@ WORDS: dict[Type, dict[str, Word]] = {
             SIDE, Walk("1", stop="5", keep=f"edge_of({_CLASHES}, {{x}})", any=f"{_CLASHES} != 0"), CELL, ROTATION
         ),
         "segments": _list(SEGMENT, _span("tile_segments")),
-        "segments_of": _list(SEGMENT, _span("tile_segments", "segment_kind[{x}] == {1}"), TERRAIN),
+        "segments_of": _list(
+            SEGMENT,
+            replace(_span("tile_segments", "segment_kind[{x}] == {1}"), only_if=_HAS_TERRAIN, any=_HAS_TERRAIN),
+            TERRAIN,
+        ),
         "features": _list(FEATURE, _span("tile_segments", "{x} and is_first_on_tile({i})", "segment_root[{i}]")),
         "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_tile[{x}] == {0}")),
         **_neighbours(TILE, "tile_towards(tile_cell[{0}], {i})"),
@@ -143,8 +148,17 @@ WORDS: dict[Type, dict[str, Word]] = {
         "at": Word(CELL, "cell_at({0}, {1}, {2})", (NUMBER, NUMBER)),
         "tiles": _list(TILE, TILES_IN_ZONE),
         "figures": _list(FIGURE, FIGURES_IN_ZONE),
-        "frontier": _list(CELL, Walk("frontier_first[{0}]", "site_next[{i}]", element="site_cell[{i}]")),
-        "cells": _list(CELL, Walk("0", stop="span(0, board_area({0}), {site})", element="board_cell({0}, {i})")),
+        "frontier": _list(
+            CELL,
+            Walk(
+                "frontier_start[{0}]",
+                stop="frontier_start[{0}] + frontier_size[{0}]",
+                through="frontier[{i}]",
+                element="site_cell[{i}]",
+                count="frontier_size[{0}]",
+            ),
+        ),
+        "cells": _list(CELL, Walk("first_cell({0}, {site})", "cell_after({i}, {0})")),
         "features": _list(
             FEATURE,
             Walk("1", stop="SEGMENTS", keep="segment_root[{x}] == {x} and tile_zone[segment_tile[{x}]] == {0}"),

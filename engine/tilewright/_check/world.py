@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._check.core import Const, Expr, Flow, Op, Slot
@@ -196,6 +196,10 @@ class World:
 
     def declare_board(self, line: Declaration) -> None:
         name, per_player, extent, rotating = line.node
+        changes = [change for change in self.composition.of_kind("replace_board") if change.node[0].text == name.text]
+        if len(changes) > 1:
+            raise mistake(f"The board `{name.text}` is replaced twice. Keep one.", *(c.node.place for c in changes))
+        extent = changes[0].node[1] if changes else extent
         west, north, east, south = [edge.integer() for edge in extent] or (-FARTHEST, -FARTHEST, FARTHEST, FARTHEST)
         if not (-FARTHEST <= west <= east <= FARTHEST and -FARTHEST <= north <= south <= FARTHEST):
             message = f"A board runs from its north-west cell to its south-east cell, within {FARTHEST} of 0,0."
@@ -215,10 +219,14 @@ class World:
 
     def add_zone(self, line: Declaration, zone: Zone) -> None:
         name = line.node[0]
+        for entry in self.values.candidates(name.text, line.home) if zone.type == BOARD else ():
+            advice = f"To give it a rim, write `replace board {name.text}: from X,Y to X,Y`."
+            raise mistake(f"`{entry.module}` has a `{name.text}` already. {advice}", name.place)
         self.zone_count += self.players[1] if zone.per_player else 1
         if self.zone_count > (most := _MOST_BOARDS if zone.type == BOARD else _MOST_ZONES):
             raise mistake(f"A game has at most {most} {zone.type}s, counting each player's.", name.place)
-        self.zones.append(zone)
+        is_own = line.home.module == self.composition.game.name
+        self.zones.append(zone if is_own else replace(zone, name=f"{line.home.module}.{zone.name}"))
         if zone.per_player:
             self.members[BUILT_IN["player"]].add(name, line.home, PerPlayer(zone.type, zone))
         else:

@@ -19,7 +19,7 @@ from tilewright._cli.common import (
     tell,
 )
 from tilewright._cli.ledger import ledger_text
-from tilewright._errors import Problem, RulesError
+from tilewright._errors import Problem, RulesError, listing
 from tilewright._selection import Selection, select
 
 if TYPE_CHECKING:
@@ -56,11 +56,10 @@ def _starting_problems(runtime: Runtime) -> list[Problem]:
             errors[players] = error
     if len(errors) > most - fewest:
         raise errors[fewest]
-    return [
-        replace(p, message=f"With {counted(n, 'player')}: {p.message}")
-        for n, error in errors.items()
-        for p in error.problems
-    ]
+    counts: dict[Problem, list[str]] = {}
+    for players, refusal in errors.items():
+        counts.setdefault(refusal.problems[0], []).append(str(players))
+    return [replace(p, message=f"With {listing(numbers, 'or')} players: {p.message}") for p, numbers in counts.items()]
 
 
 def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:

@@ -1,9 +1,15 @@
-"""Puts the parts of a rule in order. Load order never matters: `before` and `after` decide, then names."""
+"""Puts the parts of a rule in order. Load order never matters: `before` and `after` decide, then names.
+
+A part hangs on to what it names: it comes right after its `after`, or else right before its `before`, together with
+all that hangs on to it in turn. So the steps of one variant stay together unless the rules say otherwise.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from tilewright._compose.rulebook import Rule, Rulebook
 from tilewright._errors import mistake
@@ -11,60 +17,77 @@ from tilewright._errors import mistake
 
 class Order:
     def __init__(self, book: Rulebook, owner: Rule, *kinds: str) -> None:
-        parts = owner.parts_of(*kinds)
+        parts = owner.parts_of(*kinds)  # by module, then by line
         written = [part for part in parts if not part.added]
         self.earlier: dict[Rule, list[Rule]] = {part: [] for part in parts}
-        for first, second in pairwise(written):
-            self.earlier[second].append(first)
-        for first, second, _ in book.orders:
-            if first.parent is owner:
-                self.earlier[second].append(first)
-
-        # A part stays close to what it names: right after its `after`, or else right before its `before`.
-        self.anchors: dict[Rule, dict[str, list[Rule]]] = {part: {"before": [], "after": []} for part in parts}
+        pairs = [*pairwise(written), *((first, second) for first, second, _ in book.orders if first.parent is owner)]
+        named: dict[Rule, dict[str, list[Rule]]] = {part: {"after": [], "before": []} for part in parts}
         for part in parts:
             for relation, path in part.positions:
                 other = book.find_member(path, part.home, *kinds, within=owner)
-                self.anchors[part][relation.text].append(other)
-                first, second = (part, other) if relation.text == "before" else (other, part)
-                self.earlier[second].append(first)
-        self.ranks: dict[Rule, tuple[int, ...]] = {part: (index, 0) for index, part in enumerate(written)}
-        self.modules = list(book.composition.modules)
-        self.parts = self.sort(owner)
-
-    def rank(self, part: Rule) -> tuple[int, ...]:
-        if part not in self.ranks:
-            self.ranks[part] = (len(self.earlier), 0)
-            if after := self.anchors[part]["after"]:
-                self.ranks[part] = (*max(map(self.rank, after))[:-1], 1, 0)
-            elif before := self.anchors[part]["before"]:
-                self.ranks[part] = (*min(map(self.rank, before))[:-1], -1, 0)
-        return self.ranks[part]
-
-    def sort(self, owner: Rule) -> list[Rule]:
-        sorter = TopologicalSorter(self.earlier)
+                named[part][relation.text].append(other)
+                pairs.append((part, other) if relation.text == "before" else (other, part))
+        for first, second in pairs:
+            self.earlier[second].append(first)
         try:
-            sorter.prepare()
+            possible = _sorted(self.earlier, parts.index)
         except CycleError as error:
             cycle: list[Rule] = error.args[1]
             circle = " before ".join(f"`{part.name}`" for part in cycle)
             message = f"The order in `{owner.title}` goes in a circle: {circle}. Remove a `before` or an `after`."
             raise mistake(message, *(part.node.place for part in cycle[1:])) from None
-        keys = {p: (self.rank(p), self.modules.index(p.home.module), owner.parts.index(p)) for p in self.earlier}
-        ready: list[Rule] = []
-        ordered: list[Rule] = []
-        while sorter.is_active():
-            ready = sorted([*ready, *sorter.get_ready()], key=keys.__getitem__)
-            ordered.append(ready.pop(0))
-            sorter.done(ordered[-1])
-        return ordered
 
-    def is_settled(self, first: Rule, second: Rule) -> bool:
-        """Whether the rules, and not just the names, put `first` before `second`."""
-        pending = [second]
-        seen: set[Rule] = set()
-        while pending:
-            fresh = set(self.earlier[pending.pop()]) - seen
-            seen |= fresh
-            pending += fresh
-        return first in seen or self.rank(first) != self.rank(second)
+        self.hanging: defaultdict[tuple[Rule | None, str], list[Rule]] = defaultdict(list)
+        for part in parts:
+            after, before = (
+                sorted((other for other in named[part][side] if other not in self.family(part)), key=possible.index)
+                for side in ("after", "before")
+            )
+            if part.added:
+                self.hanging[(after[-1], "after") if after else (before[0], "before") if before else (None, "")].append(
+                    part
+                )
+        # Each pair of families that only their names put in order.
+        self.ties: list[tuple[list[Rule], list[Rule]]] = []
+        for siblings in list(self.hanging.values()):
+            self.settle(siblings)
+        preferred = [member for part in (*written, *self.hanging[None, ""]) for member in self.family(part)]
+        self.parts = _sorted(self.earlier, preferred.index)
+
+    def family(self, part: Rule) -> Iterator[Rule]:
+        """The part with all that hangs on to it, in order."""
+        for other in self.hanging.get((part, "before"), ()):
+            yield from self.family(other)
+        yield part
+        for other in self.hanging.get((part, "after"), ()):
+            yield from self.family(other)
+
+    def settle(self, siblings: list[Rule]) -> None:
+        """If any of one family must precede any of another, the whole family does, where that can be."""
+        families = {part: list(self.family(part)) for part in siblings}
+
+        def precedes(first: Rule, second: Rule) -> bool:
+            return any(other in families[first] for member in families[second] for other in self.earlier[member])
+
+        earlier = {b: [a for a in siblings if a is not b and precedes(a, b)] for b in siblings}
+        try:
+            siblings[:] = _sorted(earlier, list(siblings).index)
+        except CycleError:
+            return  # the rules interleave them on purpose
+        for part in siblings:
+            earlier[part] += [
+                further for other in earlier[part] for further in earlier[other] if further not in earlier[part]
+            ]
+        self.ties += [(families[a], families[b]) for a, b in combinations(siblings, 2) if a not in earlier[b]]
+
+
+def _sorted(earlier: dict[Rule, list[Rule]], preference: Callable[[Rule], int]) -> list[Rule]:
+    sorter = TopologicalSorter(earlier)
+    sorter.prepare()
+    ready: list[Rule] = []
+    ordered: list[Rule] = []
+    while sorter.is_active():
+        ready = sorted([*ready, *sorter.get_ready()], key=preference)
+        ordered.append(ready.pop(0))
+        sorter.done(ordered[-1])
+    return ordered

@@ -11,9 +11,22 @@ from tilewright._errors import listing, mistake, suggestion
 from tilewright._syntax.node import ABSENT, Node
 
 FORMULAS = ("define", "function", "value", "set", "test")
-_TOP_LEVEL = (*FORMULAS, "effect", "event", "flow", "action", "tile", "figure")
-# The events and the step that the engine itself provides.
-UPKEEP, SETUP = "upkeep", "setup"
+_TOP_LEVEL = (*FORMULAS, "effect", "event", "flow", "action", "tile", "figure", "every")
+_DROPPABLE = (
+    "value",
+    "set",
+    "test",
+    "part",
+    "require",
+    "price",
+    "effect",
+    "step",
+    "handler",
+    "action",
+    "tile",
+    "figure",
+)
+SETUP = "setup"  # the step of the lines that build a position
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,9 +94,17 @@ class Rulebook:
 
         game = composition.game
         home = Home(game.name, frozenset([game.name]))
-        self.upkeep = self.declare(
-            Declaration(Node("event", game.header.place, (word(UPKEEP, game.header), ABSENT)), home)
-        )
+
+        def built_in(kind: str, name: str, *rest: Node) -> Rule:
+            return self.declare(Declaration(Node(kind, game.header.place, (word(name, game.header), *rest)), home))
+
+        def parameter(name: str, kind: str) -> Node:
+            return Node("parameter_name", game.header.place, (word(name, game.header), word(kind, game.header)))
+
+        payment = Node("parameters", game.header.place, (parameter("player", "player"), parameter("points", "number")))
+        self.upkeep = built_in("event", "upkeep", ABSENT)
+        self.scored = built_in("event", "scored", payment)
+        self.every_tile = built_in("every", "tile", ABSENT)
         for kinds, read in (
             (_TOP_LEVEL, self.declare),
             (("step", "handler", "add", "tile"), self.add),
@@ -115,7 +136,7 @@ class Rulebook:
                 self.add_step(rule, step, home)
         elif node.kind == "action":
             self.declare_clauses(rule)
-        elif node.kind in ("tile", "figure"):
+        elif node.kind in ("tile", "figure", "every"):
             count = node[2] if node.kind == "tile" else node[1]
             amount = Node("number", count.place, (count,)) if count else _one(node)
             rule.attach("count", word("count", node), node, home).body = amount
@@ -195,21 +216,29 @@ class Rulebook:
 
     def change(self, line: Declaration) -> None:
         node = line.node
-        rule = self.find(node[0], line.home)
+        rule = self.printed_fact(node[0], line.home) or self.find(node[0], line.home)
         if node.kind == "drop":
-            if rule.kind not in ("part", "require", "price", "step", "handler", "action", "tile", "figure", "effect"):
+            if rule.kind not in _DROPPABLE:
                 advice = "Drop its parts" if rule.parts else "Use `replace`"
                 raise mistake(f"`{rule.title}` cannot be dropped as a whole. {advice} instead.", node[0].place)
             rule.drops.append(Change(line, ABSENT, node[1], node[2]))
             return
         does = rule.kind in ("effect", "step", "handler", "action")
-        if rule.kind in ("value", "set", "test", "function", "event", "flow", "tile", "figure"):
+        if rule.kind in ("function", "event", "flow", "tile", "figure", "every"):
             parts = listing((f"`{part.title}`" for part in rule.parts), "or")
             raise mistake(f"`{rule.title}` cannot be replaced as a whole. Its parts: {parts or 'none'}.", node[0].place)
         if does != (node.kind == "replace_effect"):
             form = f"`replace {rule.title}:`, then what to do" if does else f"`replace {rule.title} with FORMULA`"
             raise mistake(f"To replace this, write {form}.", node.place)
         rule.replacements.append(Change(line, node[2], node[1], ABSENT) if does else Change(line, *node.children[1:]))
+
+    def printed_fact(self, path: Node, home: Home) -> Rule | None:
+        """`TILE.fact` or `FIGURE.fact` becomes a part when it is first aimed at. The checker knows the facts."""
+        if len(path) != 2 or any(self.matches(path, home)):
+            return None
+        owner = self.names["tile"].find(path[0], home) or self.names["figure"].find(path[0], home)
+        shown = {field[0].text for line in self.composition.of_kind("shows") for field in line.node[1]}
+        return owner.attach("fact", path[1], owner.node, owner.home) if owner and path[1].text in shown else None
 
     def prefer(self, line: Declaration) -> None:
         winner, loser, path = line.node
@@ -253,6 +282,9 @@ class Rulebook:
             raise mistake(message, path.place, *(rule.node.place for rule in found))
         if matching:
             message = f"`{path.dotted()}` is declared with `{_keyword(matching[0])}`; here it takes"
+            if kinds == ("event",):
+                events = listing(f"`{name}`" for name in self.names["event"].visible(home))
+                raise mistake(f"`{path.dotted()}` is no event. There are {events}.", path.place)
             raise mistake(f"{message} {listing((f'`{kind}`' for kind in kinds), 'or')}.", path.place)
         raise mistake(self.why_unknown(path, home, kinds), path.place)
 
@@ -262,6 +294,9 @@ class Rulebook:
         if hidden := next(self.matches(path, everywhere), None):
             owner = hidden.home.module
             return f"{message} It belongs to `{owner}`: add `needs {owner}`, or put this line under `with {owner}:`."
+        for line in self.composition.of_kind("parameter"):
+            if line.node[0].text == path[-1].text and line.home.module in home.visible:
+                return f"`{path.dotted()}` is a parameter. Write `parameter {line.home.module}.{path[-1].text} = ...`."
         rules = [rule for top in self.rules for rule in (top, *top.part_names) if rule.home.module in home.visible]
         hint = suggestion(path.dotted(), (rule.title for rule in rules if not kinds or rule.kind in kinds))
         owner_path = replace(path, children=path.children[:-1])

@@ -42,7 +42,7 @@ class _Outliner:
             "rules": [
                 self.rule(rule)
                 for rule in self.book.rules
-                if rule.kind != "tile" or rule.drops or rule.parts[0].replacements
+                if rule.kind not in ("tile", "every") or rule.drops or any(part.replacements for part in rule.parts)
             ],
             "precedence": [
                 self.cited(line.node, line.home.module) for line in self.composition.of_kind("prefer", "order")
@@ -81,6 +81,10 @@ class _Outliner:
         entry = {"name": rule.title, "kind": rule.kind, **self.cited(rule.node, rule.home.module)}
         if rule is self.book.upkeep:
             entry |= {"text": "event upkeep", "comment": "After every move and step."}
+        elif rule is self.book.scored:
+            entry |= {"text": "event scored(player, points)", "comment": "After every payment; a price is negative."}
+        elif self.book.every_tile in (rule, rule.parent):
+            entry |= {"text": "every tile", "comment": ""}
         return entry | {"changes": changes, "parts": [self.rule(part) for part in shown]}
 
     def change(self, how: str, change: Change) -> Entry:

@@ -9,7 +9,7 @@ from itertools import groupby
 from tilewright._describe.outline import Entry
 
 _SECTIONS = {
-    "Figures and changed tiles": ("figure", "tile"),
+    "Figures and changed tiles": ("figure", "tile", "every"),
     "Order of play": ("flow",),
     "Actions": ("action",),
     "Values, sets and tests": ("value", "set", "test"),

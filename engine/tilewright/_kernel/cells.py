@@ -5,26 +5,35 @@ A cell is one number: board, y and x, from the high bits to the low.
 
 from __future__ import annotations
 
+from tilewright._kernel.arithmetic import span
 from tilewright._kernel.memory import (
+    BOARD_STRIDE,
     BUCKET_MASK,
+    BUCKET_STRIDE,
+    EDGE_KINDS,
     board_east,
     board_north,
     board_south,
     board_west,
     bucket_first,
+    design_fits,
     face_edges,
-    frontier_first,
+    frontier,
+    frontier_size,
+    frontier_start,
     side_step,
     site_cell,
     site_chain,
     site_demand,
+    site_east_west,
     site_mask,
-    site_next,
-    site_previous,
+    site_north_south,
+    site_slot,
     site_spare,
     site_tile,
     sites_used,
     tile_faces,
+    tile_fits,
 )
 
 AXIS_BITS = 12
@@ -33,7 +42,7 @@ ORIGIN = 1 << (AXIS_BITS - 1)
 FARTHEST = ORIGIN - 2
 BOARD_SHIFT = 2 * AXIS_BITS
 POSITION_MASK = (1 << BOARD_SHIFT) - 1
-EDGE_BITS = 6
+EDGE_BITS = 5
 EDGE_MASK = (1 << EDGE_BITS) - 1
 
 
@@ -57,22 +66,23 @@ def cell_towards(cell: int, direction: int) -> int:
     return cell_at(cell >> BOARD_SHIFT, (other & AXIS_MASK) - ORIGIN, (other >> AXIS_BITS & AXIS_MASK) - ORIGIN)
 
 
-def board_area(board: int) -> int:
-    return (board_east[board] - board_west[board] + 1) * (board_south[board] - board_north[board] + 1) if board else 0
+def first_cell(board: int, site: int) -> int:
+    span(0, (board_east[board] - board_west[board] + 1) * (board_south[board] - board_north[board] + 1), site)
+    return cell_at(board, board_west[board], board_north[board])
 
 
-def board_cell(board: int, index: int) -> int:
-    width = board_east[board] - board_west[board] + 1
-    return cell_at(board, board_west[board] + index % width, board_north[board] + index // width)
+def cell_after(cell: int, board: int) -> int:
+    return cell + 1 if cell_x(cell) < board_east[board] else cell_at(board, board_west[board], cell_y(cell) + 1)
 
 
 def bucket_of(cell: int) -> int:
-    return cell * 0x61C88647 >> 26 & BUCKET_MASK
+    """Rows and boards are wound round the buckets, so that cells near each other never share one."""
+    return cell + (cell >> AXIS_BITS) * BUCKET_STRIDE + (cell >> BOARD_SHIFT) * BOARD_STRIDE & BUCKET_MASK
 
 
 def site_of(cell: int) -> int:
     site = bucket_first[bucket_of(cell)]
-    while site and site_cell[site] != cell:
+    while site * (site_cell[site] - cell):  # one branch, and seldom taken
         site = site_chain[site]
     return site
 
@@ -116,23 +126,17 @@ def release_site(site: int) -> None:
 
 def join_frontier(site: int) -> None:
     board = site_cell[site] >> BOARD_SHIFT
-    first = frontier_first[board]
-    site_next[site] = first
-    site_previous[site] = 0
-    if first:
-        site_previous[first] = site
-    frontier_first[board] = site
+    site_slot[site] = frontier_start[board] + frontier_size[board]
+    frontier[site_slot[site]] = site
+    frontier_size[board] += 1
 
 
 def leave_frontier(site: int) -> None:
-    following = site_next[site]
-    previous = site_previous[site]
-    if previous:
-        site_next[previous] = following
-    else:
-        frontier_first[site_cell[site] >> BOARD_SHIFT] = following
-    if following:
-        site_previous[following] = previous
+    board = site_cell[site] >> BOARD_SHIFT
+    frontier_size[board] -= 1
+    last = frontier[frontier_start[board] + frontier_size[board]]
+    frontier[site_slot[site]] = last
+    site_slot[last] = site_slot[site]
 
 
 def edge_of(edges: int, side: int) -> int:
@@ -146,3 +150,19 @@ def clashing_edges(tile: int, site: int, rotation: int) -> int:
 
 def side_turned(side: int, turns: int) -> int:
     return (side - 1 + turns & 3) + 1 if side else 0
+
+
+def fitting_rotations(tile: int, site: int) -> int:
+    return (
+        design_fits[tile_fits[tile] + site_north_south[site]]
+        & design_fits[tile_fits[tile] + EDGE_KINDS * EDGE_KINDS + site_east_west[site]]
+    )
+
+
+def count_neighbour(site: int, side: int, amount: int) -> None:
+    """Add 1 + the terrain that a site faces on a side, or take that away again."""
+    weighted = amount * EDGE_KINDS if side & 2 else amount
+    if side & 1:
+        site_east_west[site] += weighted
+    else:
+        site_north_south[site] += weighted

@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import FULL_TANK, random_bits
+from tilewright._kernel.arithmetic import FULL_TANK, LOW_32, random_bits, scramble
 from tilewright._kernel.memory import (
+    FORMS,
     HAS_SECRETS,
+    MOST_COPIES,
     MOST_MOVES,
+    OUTCOME,
     ROW,
     SEATS,
     STUCK,
+    SUPPOSES,
     TILE_COUNT,
     TOO_MANY_MOVES,
     Fault,
     action_is_default,
+    ask_action,
+    ask_default,
     ask_site,
     asked,
+    category_score,
     chosen,
     draw_count,
     fuel,
+    games_done,
     is_over,
+    is_winner,
     lane,
     lane_busy,
     move_count,
     moves,
+    outcomes,
     player_count,
+    script,
     setup_lines,
     stretch,
     supposing,
@@ -33,13 +44,25 @@ from tilewright._kernel.memory import (
     wanted,
     written,
 )
-from tilewright._kernel.moves import write_move
+from tilewright._kernel.moves import FOUND, write_move
 from tilewright._kernel.pieces import enter_zone
-from tilewright._kernel.rules import draw_move, find_move, list_moves, run_rules, skip_to_ending
+from tilewright._kernel.rules import (
+    draw_move,
+    find_move,
+    is_candidate_legal,
+    list_candidates,
+    list_moves,
+    restore_state,
+    run_rules,
+    save_state,
+    select_move,
+    skip_to_ending,
+)
 
 DRAWS = 1
 CHOICES = 2
-ENTRIES = ("begin", "list_written", "is_legal", "play_written", "play_by_lot", "play_out", "end_early")
+ENTRIES = ("begin", "list_written", "is_legal", "play_written", "play_by_lot", "play_many", "play_script", "end_early")
+TRACED_ENTRIES = ("begin", "is_legal", "play_written", "end_early")
 
 
 def enter(seat_lane: int) -> None:
@@ -113,22 +136,49 @@ def play_written(seat_lane: int) -> int:
     return 1
 
 
+def pick_for_player(seat_lane: int, seed: int) -> int:
+    """Pick among the candidates until one is legal. Each legal move is then as likely as any other."""
+    ask = waiting_at[seat_lane]
+    bits = random_bits(seed, CHOICES, move_count[0])
+    count = MOST_MOVES - select_move(ask, MOST_MOVES)
+    if 0 < count < MOST_MOVES:
+        for attempt in range(1, 5):
+            if select_move(ask, bits * count >> 32) == FOUND:
+                return 0
+            bits = scramble(bits + attempt & LOW_32)
+    count = list_candidates(ask, MOST_MOVES * ROW) // ROW
+    if count == MOST_MOVES:
+        count = list_lane(seat_lane)
+    while count:
+        row = (bits * count >> 32) * ROW
+        if is_candidate_legal(moves[row], row):
+            return row
+        count -= 1
+        for index in range(ROW):
+            moves[row + index] = moves[count * ROW + index]
+        bits = scramble(bits + count & LOW_32)
+    return -1
+
+
+def pick_for_chance(seed: int) -> int:
+    if not draw_move(waiting_at[0], random_bits(seed, DRAWS, draw_count[0]) >> 2 | 1):
+        return -1
+    if MOST_COPIES > 1:
+        # Of several tiles alike, take the one that the move's text would.
+        write_move(0)
+        for index in range(ROW):
+            wanted[index] = written[index]
+        find_move(wanted[0])
+    return 0
+
+
 def pick_by_lot(seat_lane: int, seed: int) -> int:
     """The row of a random move."""
-    if asked[seat_lane]:
-        count = list_lane(seat_lane)
-        if count:
-            return (random_bits(seed, CHOICES, move_count[0]) * count >> 32) * ROW
-    else:
-        enter(0)
-        if draw_move(waiting_at[0], random_bits(seed, DRAWS, draw_count[0]) >> 2 | 1):
-            # Of several tiles alike, take the one that the move's text would.
-            write_move(0)
-            for index in range(ROW):
-                wanted[index] = written[index]
-            find_move(wanted[0])
-            return 0
-    raise Fault(STUCK, ask_site[waiting_at[seat_lane]])
+    enter(seat_lane)
+    row = pick_for_player(seat_lane, seed) if asked[seat_lane] else pick_for_chance(seed)
+    if row < 0:
+        raise Fault(STUCK, ask_site[waiting_at[seat_lane]])
+    return row
 
 
 def first_lane() -> int:
@@ -152,6 +202,54 @@ def play_out(seed: int, most_moves: int) -> int:
         seat_lane = first_lane()
         play_row(seat_lane, pick_by_lot(seat_lane, seed))
     return is_over[0]
+
+
+def play_many(first_seed: int, games: int, most_moves: int) -> int:
+    """Play games out from this state, each from the next seed, and leave a row of `outcomes` for each."""
+    save_state(SUPPOSES)
+    for game in range(games):
+        games_done[0] = game
+        restore_state(SUPPOSES)
+        row = game * OUTCOME
+        finished = play_out(first_seed + game, most_moves)
+        outcomes[row] = finished
+        for seat in range(SEATS):
+            outcomes[row + 1 + seat] = is_winner[seat]
+        for entry in range(OUTCOME - 1 - SEATS):
+            outcomes[row + 1 + SEATS + entry] = category_score[entry] if finished else 0
+    return 0
+
+
+def take_default(seat_lane: int) -> int:
+    wanted[0] = ask_default[waiting_at[seat_lane]]
+    if wanted[0] and is_legal(seat_lane):
+        play_row(seat_lane, 0)
+        return 1
+    return 0
+
+
+def play_script(count: int) -> int:
+    """Play the moves in `script`, each a form and its keys, with the defaults that are left out between them.
+
+    This is the quick way through a record with nothing unusual in it. It returns 0 where that is not so.
+    """
+    patience = FULL_TANK
+    line = 0
+    while line < count and patience:
+        seat_lane = first_lane()
+        action = ask_action[waiting_at[seat_lane] * FORMS + script[line * ROW]]
+        if action > 0:
+            for index in range(1, ROW):
+                wanted[index] = script[line * ROW + index]
+            wanted[0] = action
+            if not is_legal(seat_lane):
+                return 0
+            play_row(seat_lane, 0)
+            line += 1
+        elif action < 0 or not take_default(seat_lane):
+            return 0
+        patience -= 1
+    return patience > 0
 
 
 def end_early() -> int:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.cells import tile_towards
+from tilewright._kernel.cells import cell_towards, tile_towards
 from tilewright._kernel.memory import (
+    bit_count,
     face_port,
     feature_figure,
     feature_open,
@@ -22,21 +23,13 @@ from tilewright._kernel.memory import (
 )
 
 
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
 def isolate_segments(tile: int) -> None:
     """Make each of the tile's segments a feature of its own, with no figure."""
     for segment in range(tile_segments[tile], tile_segments[tile + 1]):
         segment_root[segment] = segment
         segment_next[segment] = 0
         feature_size[segment] = 1
-        feature_open[segment] = count_bits(segment_ports[segment])
+        feature_open[segment] = bit_count[segment_ports[segment] & 15] + bit_count[segment_ports[segment] >> 4]
         feature_figure[segment] = 0
 
 
@@ -74,7 +67,7 @@ def meet(tile: int, own: int, other: int, facing: int) -> None:
 
 
 def join_across(tile: int, side: int, other: int) -> None:
-    """Join the tile to its neighbour on a side, which counts from 0."""
+    """Join the tile to its neighbour on a side, which counts from 0. Beyond the rim, that is none."""
     own = (tile_faces[tile] + (tile_rotation[tile] & 3)) * 12 + side * 3
     facing = (tile_faces[other] + (tile_rotation[other] & 3)) * 12 + (side ^ 2) * 3
     for port in range(3):
@@ -82,10 +75,11 @@ def join_across(tile: int, side: int, other: int) -> None:
             meet(tile, face_port[own + port], other, face_port[facing + 2 - port])
 
 
-def join_east_and_south(tile: int) -> None:
-    for side in range(1, 3):
+def join_once(tile: int) -> None:
+    """The tile's share of the joins on its board: those to the east and south, and those with the rim."""
+    for side in range(4):
         other = tile_towards(tile_cell[tile], side)
-        if other:
+        if (other and 0 < side < 3) or not cell_towards(tile_cell[tile], side):
             join_across(tile, side, other)
 
 

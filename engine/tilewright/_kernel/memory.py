@@ -55,6 +55,15 @@ FIGURE_COUNT = Size()
 SEGMENTS = Size()
 BUCKET_MASK = Size()
 SITE_COUNT = Size()
+BUCKET_STRIDE = Size()  # from one row of cells to the next
+BOARD_STRIDE = Size()
+EDGE_KINDS = Size()  # what a cell can have on one side: no neighbour, a blank edge, or a terrain
+MOST_COPIES = Size()  # of one design
+SUPPOSES = Size()  # how many copies of the state `suppose` can need at once
+FORMS = Size()  # a form is an action's word with the types of its arguments
+OUTCOME = Size()  # whether a game finished, its winners, its points by category
+GAMES_AT_ONCE = 256
+SCRIPT_LINES = 2048
 HAS_SECRETS = Size()  # whether a player can lose sight of a tile
 
 settings = table()
@@ -88,6 +97,12 @@ tile_looks_end = table()
 # Hidden tiles in the same pool cannot be told apart by that player.
 tile_pool = state("POOLS")
 
+tile_terrains = table()  # a bit for each kind of its segments
+tile_fits = table()  # where its rows of design_fits start
+design_fits = table()  # a bit for each rotation that fits two opposite neighbours
+lowest_bit = table()
+bit_count = table()
+
 face_edges = table()  # the terrain of each edge, in EDGE_BITS bits
 face_port = table()  # for each of 12 ports, 1 + the index of the segment that reaches it
 
@@ -98,11 +113,14 @@ site_cell = state("SITE_COUNT")
 site_tile = state("SITE_COUNT")
 site_demand = state("SITE_COUNT")  # the edges that face it, packed like face_edges
 site_mask = state("SITE_COUNT")  # the sides on which it has a neighbour
-site_next = state("SITE_COUNT")  # along the frontier
-site_previous = state("SITE_COUNT")
+site_north_south = state("SITE_COUNT")  # the edges that face it again, as a row of design_fits each
+site_east_west = state("SITE_COUNT")
+site_slot = state("SITE_COUNT")  # its place in `frontier`
 sites_used = state()
 site_spare = state()
-frontier_first = state("ZONES")
+frontier = state("FRONTIER")  # the empty sites of each board, from its frontier_start on
+frontier_size = state("ZONES")
+frontier_start = table()
 board_west = table()
 board_east = table()
 board_north = table()
@@ -149,6 +167,8 @@ silent_count = state("ACTIONS")
 action_is_default = table()
 action_notation = table()  # for each argument of each action
 ask_site = table()
+ask_default = table()
+ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple
 
 fuel = work()
 supposing = work()
@@ -156,3 +176,6 @@ moves = work("MOST_MOVES * ROW")
 written = work("MOST_MOVES * ROW")
 chosen = work("ROW")
 wanted = work("ROW")
+script = work(f"{SCRIPT_LINES} * ROW")
+outcomes = work(f"{GAMES_AT_ONCE} * OUTCOME")
+games_done = work()

@@ -8,6 +8,7 @@ from tilewright._kernel.memory import (
     action_is_default,
     action_notation,
     chosen,
+    lowest_bit,
     moves,
     segment_kind,
     segment_ports,
@@ -28,6 +29,14 @@ BY_POSITION = 3
 BY_TURNS = 4
 BY_SPOT = 5
 INNER = 13  # the spot of a segment that reaches no port; the ports are 1 to 12, and named terrains follow
+FOUND = -1
+ILLEGAL = -2
+
+
+def nth_bit(bits: int, skipped: int) -> int:
+    for _ in range(skipped):
+        bits &= bits - 1
+    return lowest_bit[bits]
 
 
 def ports_on_board(segment: int) -> int:

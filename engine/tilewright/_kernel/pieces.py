@@ -9,12 +9,14 @@ from tilewright._kernel.cells import (
     EDGE_MASK,
     cell_towards,
     claim_site,
+    count_neighbour,
+    edge_of,
     join_frontier,
     leave_frontier,
     release_site,
     site_of,
 )
-from tilewright._kernel.features import isolate_segments, join_across, join_east_and_south, link_figure, unlink_figure
+from tilewright._kernel.features import isolate_segments, join_across, join_once, link_figure, unlink_figure
 from tilewright._kernel.memory import (
     CELL_TAKEN,
     FIGURE_COUNT,
@@ -150,8 +152,11 @@ def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
             shift = (side ^ 2) * EDGE_BITS
             site_demand[other] |= (edges >> side * EDGE_BITS & EDGE_MASK) << shift
             site_mask[other] |= EDGE_MASK << shift
+            count_neighbour(other, side ^ 2, edge_of(edges, side + 1) + 1)
             if site_tile[other]:
                 join_across(tile, side, site_tile[other])
+        else:
+            join_across(tile, side, 0)
 
 
 def lift_tile(tile: int) -> None:
@@ -168,6 +173,7 @@ def lift_tile(tile: int) -> None:
     for side in range(4):
         other = site_of(cell + side_step[side])
         if other:
+            count_neighbour(other, side ^ 2, -edge_of(site_demand[other], (side ^ 2) + 1) - 1)
             site_demand[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
             site_mask[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
             if site_mask[other] == 0 and site_tile[other] == 0:
@@ -184,7 +190,7 @@ def derive_features(board: int) -> None:
         tile = zone_first[board]
         while tile:
             if tile_cell[tile] and joining:
-                join_east_and_south(tile)
+                join_once(tile)
             elif tile_cell[tile]:
                 isolate_segments(tile)
             tile = tile_next[tile]

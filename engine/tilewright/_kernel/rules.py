@@ -18,6 +18,23 @@ def list_moves(ask: int, stop: int) -> int:
     raise NotImplementedError
 
 
+def list_candidates(ask: int, stop: int) -> int:
+    """Like list_moves, but without trying the conditions that are dear."""
+    raise NotImplementedError
+
+
+def is_candidate_legal(action: int, row: int) -> int:
+    raise NotImplementedError
+
+
+def select_move(ask: int, index: int) -> int:
+    """Put the candidate with this index first in `moves`, and return FOUND or ILLEGAL.
+
+    If there are fewer, or the `ask` cannot count them, return the index less their number.
+    """
+    raise NotImplementedError
+
+
 def find_move(action: int) -> int:
     """If the move in `wanted` is legal, put it first in `moves`."""
     raise NotImplementedError

@@ -1,16 +1,19 @@
-"""Lowers the actions of an `ask` three ways: to list its moves, to find a written one, and to draw one by lot."""
+"""Lowers the actions of an `ask`: to list its moves, to find a written one, and to pick one by lot."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from hashlib import blake2s
+from itertools import takewhile
 
 from tilewright import _program
 from tilewright._check import core
 from tilewright._check.core import NOTHING, PASS, Action, Ask, Choose, Expr, Op
 from tilewright._kernel import moves
+from tilewright._lower.costs import Costs
 from tilewright._lower.effects import Effects
-from tilewright._lower.formulas import Env, is_unique
+from tilewright._lower.lists import Env, is_unique
 from tilewright._lower.unit import Writer
 from tilewright._types import CELL, ROTATION, SEGMENT, TILE, TRUTH, Type
 
@@ -20,6 +23,7 @@ _MATCHES = {
     moves.BY_POSITION: "{0} & POSITION_MASK == {1}",
     moves.PLAIN: "{0} == {1}",
 }
+_DEAR = 60  # as a Costs estimate
 
 
 def notation_of(kind: Type) -> int:
@@ -41,6 +45,10 @@ class Asks:
         self.formulas = effects.formulas
         self.unit = effects.unit
         self.listers: dict[int, str] = {}
+        self.cost = Costs()
+        self.selectors: dict[int, str] = {}
+        self.proposers: dict[int, str] = {}
+        self.verifiers: dict[int, str] = {}
         self.drawers: dict[int, str] = {}
         self.finders: dict[int, str] = {}
 
@@ -55,9 +63,7 @@ class Asks:
         offered = {program.actions[number - 1].word: program.actions[number - 1] for number in numbered}
         program.asks.append(_program.Ask(ask.origin, offered, ask.player is None))
         if len(program.asks) > 1:  # the first is the setup, whose lines are never listed
-            self.listers[len(program.asks)] = self.lister(numbered, env, ask.player is None)
-            if ask.player is None:
-                self.drawers[len(program.asks)] = self.drawer(numbered, env)
+            self.add_listers(len(program.asks), numbered, env, ask.player is None)
 
         effect: Expr = PASS
         for number, action in reversed(numbered.items()):
@@ -73,6 +79,78 @@ class Asks:
             effect = body if effect is PASS else core.If(NOTHING, Op(TRUTH, f"chosen[0] == {number}"), body, effect)
         return len(program.asks), effect
 
+    def add_listers(self, ask: int, actions: dict[int, Action], env: Env, is_chance: bool) -> None:
+        self.listers[ask] = self.proposers[ask] = self.lister(actions, env, is_chance)
+        if self.unit.traced:
+            return
+        if is_chance:
+            self.drawers[ask] = self.drawer(actions, env)
+            return
+        if len(actions) == 1 and (selector := self.selector(*next(iter(actions.items())), env)):
+            self.selectors[ask] = selector
+        cheap = {number: replace(action, clauses=self.cheap_clauses(action)) for number, action in actions.items()}
+        lazy = [number for number in actions if len(cheap[number].clauses) < len(actions[number].clauses)]
+        if lazy:
+            self.proposers[ask] = self.lister(cheap, env, is_chance)
+        for number in lazy:
+            self.verifiers[number] = self.verifier(actions[number], len(cheap[number].clauses), env)
+
+    def repeats(self, action: Action) -> bool:
+        """Whether two of its moves can have the same text."""
+        copies = self.unit.program.sizes["MOST_COPIES"]
+        return any((c.variable.type == TILE and copies > 1) or not is_unique(c.domain) for c in choices(action))
+
+    def cheap_clauses(self, action: Action) -> list[Expr]:
+        """Those that a random pick tries on every candidate. The rest are tried only on the one that it picks."""
+        if not choices(action) or self.repeats(action):
+            return action.clauses
+        last = choices(action)[-1]
+        end = action.clauses.index(last) + 1
+        if last.variable.type == ROTATION:  # a table leaves few of them to try
+            return action.clauses
+        return action.clauses[:end] if sum(map(self.cost, action.clauses[end:])) > _DEAR else action.clauses
+
+    def selector(self, number: int, action: Action, env: Env) -> str | None:
+        """For placing a tile: go to the nth candidate by counting those that fit, without listing them."""
+        if not choices(action) or self.repeats(action):
+            return None
+        last = choices(action)[-1]
+        at = action.clauses.index(last)
+        conditions = action.clauses[at + 1 :]
+        if any(clause.type != TRUTH for clause in conditions):
+            return None
+        out, is_possible = Writer(self.unit), []
+
+        def count(inner: Env) -> None:
+            fitting = self.formulas.fitting(last.variable, last.domain, conditions, inner)
+            is_possible.append(fitting is not None)
+            if fitting:
+                rotation, code, rest = fitting
+                bits = out.variable(code)
+                out(f"index -= bit_count[{bits}]")
+                with out.block("if index < 0"):
+                    out(f"{rotation} = nth_bit({bits}, -1 - index)")
+                    self.put_move(number, action, {**inner, last.variable: rotation}, "0", out)
+                    holds = " and ".join(self.formulas.aside(*part) for part in rest) or "1"
+                    out(f"return FOUND if {holds} else ILLEGAL")
+
+        self.legal(action.clauses[:at], env, out, count)
+        out("return index")
+        return self.unit.function(["index"], out) + "(index)" if all(is_possible) else None
+
+    def verifier(self, action: Action, tried: int, env: Env) -> str:
+        out = Writer(self.unit)
+        for index, clause in enumerate(action.clauses):
+            if isinstance(clause, Choose):
+                env = {**env, clause.variable: out.variable(f"moves[row + {choices(action).index(clause) + 1}]")}
+            elif isinstance(clause, core.Let):
+                env = self.effects.let(clause, env, out)
+            elif index >= tried:
+                with out.block(f"if not ({self.formulas.value(clause, env)})"):
+                    out("return 0")
+        out("return 1")
+        return self.unit.function(["row"], out) + "(row)"
+
     def legal(self, clauses: list[Expr], env: Env, out: Writer, use: Callable[[Env], None]) -> None:
         """Write loops that run the code of `use` for each legal move."""
         if not clauses:
@@ -80,8 +158,10 @@ class Asks:
             return
         clause, *rest = clauses
         if isinstance(clause, Choose):
-            self.formulas.each(
-                clause.domain, env, out, lambda x: self.legal(rest, {**env, clause.variable: x}, out, use)
+            conditions = list(takewhile(lambda other: other.type == TRUTH, rest))
+            later = rest[len(conditions) :]
+            self.formulas.each_that(
+                clause.variable, clause.domain, conditions, env, out, lambda inner: self.legal(later, inner, out, use)
             )
         elif isinstance(clause, core.Let):
             self.legal(rest, self.effects.let(clause, env, out), out, use)
@@ -99,7 +179,7 @@ class Asks:
         out("row = 0")
         for number, action in actions.items():
             # Chance lists a move once for each way to get it: that is its weight.
-            repeats = not is_chance and any(c.variable.type == TILE or not is_unique(c.domain) for c in choices(action))
+            repeats = not is_chance and self.repeats(action)
 
             def use(inner: Env, number: int = number, action: Action = action, repeats: bool = repeats) -> None:
                 self.put_move(number, action, inner, "row", out)
@@ -114,16 +194,18 @@ class Asks:
     def drawer(self, actions: dict[int, Action], env: Env) -> str:
         out = Writer(self.unit)
         out("lowest = LOW_30 + 1", "drawn = 0")
+        # Variables hold the best so far, so that machine code needs no branch for them.
+        winner = [out.variable("0") for _ in range(1 + max((len(choices(a)) for a in actions.values()), default=0))]
         for number, action in actions.items():
 
             def use(inner: Env, number: int = number, action: Action = action) -> None:
+                values = [str(number), *(self.formulas.value(choice.variable, inner) for choice in choices(action))]
                 out(f"lot = {self.luck(action, inner, len(actions) == 1, out)} * salt & LOW_30")
                 with out.block("if lot < lowest"):
-                    out("lowest = lot")
-                    self.put_move(number, action, inner, "0", out)
+                    out("lowest = lot", *(f"{kept} = {value}" for kept, value in zip(winner, values, strict=False)))
 
             self.legal(action.clauses, env, out, use)
-        out("return lowest <= LOW_30")
+        out(*(f"moves[{index}] = {kept}" for index, kept in enumerate(winner)), "return lowest <= LOW_30")
         return self.unit.function(["salt"], out) + "(salt)"
 
     def luck(self, action: Action, env: Env, alone: bool, out: Writer) -> str:
@@ -184,6 +266,9 @@ class Asks:
     def finish(self) -> None:
         for name, parameters, functions in (
             ("list_moves", ["which", "stop"], self.listers),
+            ("list_candidates", ["which", "stop"], self.proposers),
+            ("is_candidate_legal", ["which", "row"], self.verifiers),
+            ("select_move", ["which", "index"], self.selectors),
             ("draw_move", ["which", "salt"], self.drawers),
             ("find_move", ["which"], self.finders),
         ):
@@ -191,5 +276,5 @@ class Asks:
             for number, call in functions.items():
                 with out.block(f"if which == {number}"):
                     out(f"return {call}")
-            out("return 0")
+            out({"is_candidate_legal": "return 1", "select_move": "return index"}.get(name, "return 0"))
             self.unit.function(parameters, out, name)

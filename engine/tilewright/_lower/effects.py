@@ -7,7 +7,8 @@ from collections.abc import Callable
 from tilewright._check import core
 from tilewright._check.core import Expr
 from tilewright._errors import Place
-from tilewright._lower.formulas import Env, Formulas, Run, current
+from tilewright._lower.formulas import Formulas
+from tilewright._lower.lists import Env, Run, current
 from tilewright._lower.unit import Unit, Writer
 from tilewright._program import Note
 
@@ -26,7 +27,7 @@ class Effects:
         self.formulas = Formulas(unit, self.write)
 
     def write(self, effect: Expr, env: Env, out: Writer, jump: Jump | None = None) -> None:
-        formulas = self.formulas
+        formulas, out.has_effects = self.formulas, True
         match effect:
             case _ if does_nothing(effect):
                 pass
@@ -104,4 +105,9 @@ class Effects:
         if self.unit.traced:
             note = self.unit.note(Note(score.origin))
             points = f"trace_payment({note}, {player}, {score.category}, lambda: {points}, supposing[0])"
+        if score.announcement:
+            points = out.variable(points)
         out(f"award({player}, {score.category}, {points}, {self.unit.site(score.origin.place)})")
+        if score.announcement:
+            arguments = (core.Op(score.player.type, player), core.Op(score.points.type, points))
+            out(self.formulas.call(core.Call(core.NOTHING, score.announcement, arguments), env))

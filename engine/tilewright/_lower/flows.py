@@ -11,7 +11,7 @@ from tilewright._check.core import Expr, Flow, Slot, inside
 from tilewright._errors import Place
 from tilewright._lower.asks import Asks
 from tilewright._lower.effects import Effects, does_nothing
-from tilewright._lower.formulas import Env, Run, current, is_unique
+from tilewright._lower.lists import Env, Run, current, is_unique
 from tilewright._lower.unit import Unit, Writer
 from tilewright._program import Origin
 from tilewright._types import NUMBER, Type
@@ -76,6 +76,7 @@ class _Machine:
         self.effects = flows.effects
         self.formulas = flows.effects.formulas
         self.out = Writer(self.unit)
+        self.out.has_effects = True
         self.lane = "lane[0]" if flow.in_lanes else "0"
         self.counter = f"{self.unit.counter(flow)}[{self.lane}]"
         self.labels = len(flow.steps) + 1

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tilewright._kernel import arithmetic, cells, driver, features, memory, moves, pieces
+from tilewright._lower.hoist import hoist_invariants
+from tilewright._lower.unit import is_pure
 
 _MODULES = (memory, arithmetic, cells, features, pieces, moves, driver)
 _FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
@@ -20,6 +22,7 @@ _FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
 _LARGEST_INLINED = 80  # nodes
 
 
+@functools.cache
 def kernel_arrays() -> dict[str, memory.Array]:
     return {name: value for name, value in vars(memory).items() if isinstance(value, memory.Array)}
 
@@ -71,6 +74,8 @@ class _Linker(ast.NodeTransformer):
             if self.optimise:
                 _reuse_sites(function.body, {})
                 self.generic_visit(function)  # more arguments are cheap now
+                if is_pure(name):
+                    hoist_invariants(function, _is_constant)
             nodes = list(ast.walk(function))
             names = Counter(node.id for node in nodes if isinstance(node, ast.Name))
             self.callees[name] = [callee for callee in names if callee in self.functions]
@@ -87,6 +92,10 @@ class _Linker(ast.NodeTransformer):
         match node.left, node.right, _FOLDS.get(type(node.op)):
             case ast.Constant(value=int(left)), ast.Constant(value=int(right)), fold if fold:
                 return ast.Constant(fold(left, right))
+            case _, ast.Constant(value=0), operator.add:
+                return node.left
+            case ast.BinOp(left=ast.Name(), right=ast.Constant()), ast.Constant(value=0), operator.mul:
+                return node.right
         return node
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
@@ -109,6 +118,12 @@ class _Linker(ast.NodeTransformer):
         if all(_is_cheap(value) or (uses[name] < 2 and not _calls(value)) for name, value in values.items()):
             return _substituted(formula, values)
         return node
+
+
+def _is_constant(array: str) -> bool:
+    """Within a pure function, only scratch arrays change."""
+    own = kernel_arrays().get(array)
+    return own.buffer != "work" or array in ("lane", "wanted") if own else array.startswith(("state_", "fact_"))
 
 
 def _is_cheap(value: ast.expr) -> bool:

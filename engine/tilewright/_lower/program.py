@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from tilewright._check.checker import Checked
 from tilewright._check.core import PASS
-from tilewright._kernel.driver import ENTRIES
+from tilewright._kernel.driver import ENTRIES, TRACED_ENTRIES
 from tilewright._lower.flows import Flows
 from tilewright._lower.link import evaluate, kernel_arrays, link
 from tilewright._lower.tables import sizes_of, tables_of
 from tilewright._lower.unit import Unit, Writer
-from tilewright._program import Program
+from tilewright._program import Program, index_mask
 
 
 def lower(checked: Checked, traced: bool = False) -> Program:
@@ -32,7 +32,7 @@ def lower(checked: Checked, traced: bool = False) -> Program:
         unit.stored(slot)
     flows = Flows(unit)
     flows.add_root(checked.root)
-    entries = list(ENTRIES)
+    entries = [*(TRACED_ENTRIES if traced else ENTRIES)]
     for index, question in enumerate(checked.questions):
         out = Writer(unit)
         out("enter(0)", f"return {flows.effects.formulas.value(question, {})}")
@@ -43,6 +43,10 @@ def lower(checked: Checked, traced: bool = False) -> Program:
     program.sizes["ROW"] = 1 + max((len(action.arguments) for action in program.actions), default=0)
     program.sizes["ACTIONS"] = len(program.actions) + 1
     program.sizes["CATEGORIES"] = len(program.categories)
+    program.forms = list(dict.fromkeys(action.form for ask in program.asks[1:] for action in ask.actions.values()))
+    program.sizes["FORMS"] = len(program.forms)
+    program.sizes["OUTCOME"] = 1 + program.sizes["SEATS"] * (1 + len(program.categories))
+    program.sizes["SUPPOSES"] = unit.supposes
     tables = tables_of(checked, program) | {"ask_site": [0, *(unit.site(ask.origin.place) for ask in program.asks)]}
     program.sites = list(unit.sites)
     _lay_out(program, unit, tables)
@@ -65,8 +69,14 @@ def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None
             place(name, array.buffer, evaluate(array.size, program.sizes))
     for name, (buffer, length) in unit.arrays.items():
         place(name, buffer, length)
-    place("saved_states", "work", unit.supposes * ends["state"])
-    program.work_size = ends["work"]
+    # Native code reads at an index that is masked to a power of two, which must stay within the buffer.
+    ends["table"] = len(program.table)
+    for buffer, start, length in program.arrays.values():
+        ends[buffer] = max(ends[buffer], start + index_mask(length) + 1)
+    program.table += [0] * (ends["table"] - len(program.table))
+    start = ends["work"]
+    program.arrays["saved_states"] = ("work", start, (unit.supposes + 1) * ends["state"])
+    program.work_size = start + program.arrays["saved_states"][2]
 
     program.initial_state = [0] * ends["state"]
     for name, values in unit.initial.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from math import isqrt
 
 from tilewright._check.checker import Checked
 from tilewright._check.shapes import RIM, FactValue
@@ -24,14 +25,11 @@ def sizes_of(checked: Checked) -> dict[str, int]:
     world = checked.world
     seats = world.players[1] + 1
     tiles = sum(design.count for design in checked.designs)
-    areas = [
-        (zone.bounds[2] - zone.bounds[0] + 1)
-        * (zone.bounds[3] - zone.bounds[1] + 1)
-        * (seats - 1 if zone.per_player else 1)
-        for zone in world.zones
-        if zone.type == BOARD
-    ]
+    boards = [zone for zone in world.zones if zone.type == BOARD]
+    areas = _areas(checked)
     sites = min(sum(areas), 5 * tiles) + 1
+    buckets = 2 ** sites.bit_length()
+    stride = min(isqrt(buckets) | 1, max((zone.bounds[2] - zone.bounds[0] + 1 for zone in boards), default=1))
     has_secrets = sum(zone.seen_by != "all" for zone in world.zones) > 1 or any(
         z.seen_by == "owner" for z in world.zones
     )
@@ -44,18 +42,41 @@ def sizes_of(checked: Checked) -> dict[str, int]:
         "ZONES": world.zone_count + 1,
         "SITE_COUNT": sites,
         "CELLS": max(sites, min(sum(areas), 2 * sites) + 1, *(area + 1 for area in areas if area < 10_000)),
-        "BUCKET_MASK": 2 ** sites.bit_length() - 1,
+        "FRONTIER": 1 + sum(min(area, sites) for area in areas),
+        "BUCKET_MASK": buckets - 1,
+        "BUCKET_STRIDE": stride,
+        "BOARD_STRIDE": stride * stride + 1 if len(areas) > 1 else 0,
+        "EDGE_KINDS": 2 + max((terrain.number for terrain in world.terrains if terrain.ports), default=0),
+        "MOST_COPIES": max((design.count for design in checked.designs), default=0),
         "HAS_SECRETS": int(has_secrets),
         "POOLS": (tiles + 1) * seats if has_secrets else 1,
         "MOST_MOVES": 4096 + 16 * tiles,
     }
 
 
+def _areas(checked: Checked) -> list[int]:
+    """Of each board, in the order of their numbers."""
+    return [
+        (zone.bounds[2] - zone.bounds[0] + 1) * (zone.bounds[3] - zone.bounds[1] + 1)
+        for zone in checked.world.zones
+        if zone.type == BOARD
+        for _ in range(checked.world.players[1] if zone.per_player else 1)
+    ]
+
+
 def tables_of(checked: Checked, program: Program) -> Tables:
     world = checked.world
-    tables = _tiles(checked) | _figures(checked) | _zones(checked) | _actions(program)
+    tables = (
+        _tiles(checked)
+        | _fits(checked, program.sizes["EDGE_KINDS"])
+        | _figures(checked)
+        | _zones(checked)
+        | _actions(program)
+    )
     tables["side_step"] = [x + (y << AXIS_BITS) for x, y in _STEPS]
     tables["terrain_spot"] = [INNER] + [INNER + (0 if t.ports else t.number) for t in world.terrains]
+    rooms = (min(area, program.sizes["SITE_COUNT"]) for area in _areas(checked))
+    tables["frontier_start"] = [0, *accumulate(rooms, initial=0)]
     tables["settings"] = world.settings
     tables["choice_options"], tables["choice_option"] = _runs([(), *world.choices])
     for fact in world.facts:
@@ -118,6 +139,24 @@ def _tiles(checked: Checked) -> Tables:
     return tables
 
 
+def _fits(checked: Checked, kinds: int) -> Tables:
+    """For each design and each pair of opposite neighbours, the rotations that fit them."""
+    fits, starts, terrains = [0] * 2 * kinds * kinds, [0], [0]
+    for design in checked.designs:
+        starts += [len(fits)] * design.count
+        terrains += [sum({1 << segment.terrain.number for segment in design.shape.segments})] * design.count
+        looks = design.shape.looks()
+        by_side = [[0] * kinds for _ in range(4)]
+        for turns in range(looks):
+            for side, edge in enumerate(design.shape.edges(turns)):
+                for neighbour in (0, edge + 1):
+                    by_side[side][neighbour] |= 1 << _FIRST_LOOK[looks] + turns
+        fits += [near & far for side in (0, 1) for far in by_side[side + 2] for near in by_side[side]]
+    lowest = [(bits & -bits).bit_length() - 1 for bits in range(512)]
+    bit_tables = {"lowest_bit": lowest, "bit_count": [bits.bit_count() for bits in range(512)]}
+    return {"design_fits": fits, "tile_fits": starts, "tile_terrains": terrains, **bit_tables}
+
+
 def _figures(checked: Checked) -> Tables:
     """Shared figures come first, then each player's."""
     owners, kinds, starts = [0], [0], []
@@ -147,4 +186,18 @@ def _actions(program: Program) -> Tables:
     notations = [0] * row
     for action in program.actions:
         notations += [0, *(notation_of(kind) for _, kind in action.arguments), *[0] * row][:row]
-    return {"action_notation": notations, "action_is_default": [0, *(int(a.is_default) for a in program.actions)]}
+    defaults = {action.word for action in program.actions if action.is_default}
+    by_form = [-1] * program.sizes["FORMS"]
+    for ask in program.asks:
+        for form in program.forms:
+            offered = ask.actions.get(form[0])
+            if offered is None:
+                by_form.append(-1 if form[0] in defaults else 0)  # it may name a default that was taken silently
+            else:
+                by_form.append(offered.number if offered.form == form else -1)
+    return {
+        "action_notation": notations,
+        "action_is_default": [0, *(int(action.is_default) for action in program.actions)],
+        "ask_default": [0, *(sum(a.number for a in ask.actions.values() if a.is_default) for ask in program.asks)],
+        "ask_action": by_form,
+    }

@@ -32,6 +32,11 @@ def is_atom(code: str) -> bool:
     return _ATOM.fullmatch(code) is not None
 
 
+def is_pure(function: str) -> bool:
+    """Whether a generated function leaves the state alone from start to end."""
+    return function[0] == "q" and function[1:].isdigit()
+
+
 def bracketed(code: str) -> str:
     return code if is_atom(code) else f"({code})"
 
@@ -43,6 +48,7 @@ class Writer:
         self.unit = unit
         self.lines: list[str] = []
         self.open: list[str] = []
+        self.has_effects = False
 
     def __call__(self, *lines: str) -> None:
         self.unit.count_lines(sum(1 + len(line) // 100 for line in lines))
@@ -121,7 +127,9 @@ class Unit:
         names: dict[str, str] = {}
         text = f"({', '.join(parameters)}):\n" + "\n".join(body.lines or ["    pass"])
         text = _VARIABLE.sub(lambda found: names.setdefault(found[0], f"v{len(names)}"), text)
-        return self.functions.setdefault(f"{text}\n# {name}", name or f"f{len(self.functions)}")
+        return self.functions.setdefault(
+            f"{text}\n# {name}", name or f"{'f' if body.has_effects else 'q'}{len(self.functions)}"
+        )
 
     def outlined(self, write: Callable[[Writer], None]) -> str:
         """The call of a new function, so that loops can stand where only an expression may."""

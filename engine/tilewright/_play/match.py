@@ -116,7 +116,7 @@ class Match:
         """The legal moves; a chance move once for each way to get it."""
         machine, notation = self.runtime.machine, self.runtime.notation
         with machine.lock:
-            rows = machine.written(0, self.call("list_written", lane) * notation.row)
+            rows = machine.read("written", 0, self.call("list_written", lane) * notation.row)
         if not rows:
             raise machine.stuck(self.ask_in(lane))
         return notation.moves_of(rows)
@@ -141,6 +141,8 @@ class Match:
         words = program.asks[0].actions if is_setup else self.runtime.words
         if written.word not in words:
             hint = suggestion(written.word, words) or f" There are: {listing(sorted(words), most=20) or 'none'}."
+            if written.word.endswith(":"):
+                hint = " A move can start with its seat, as in `p1:`, but not with a name."
             what = "setup line" if is_setup else "move"
             return Refusal("notation", f"These rules have no {what} `{shortened(written.word, 30)}`.{hint}")
         if written.word in self.runtime.passable_words and not is_setup and (seat is None or seat > 0):
@@ -190,7 +192,7 @@ class Match:
             machine.want(keys)
             if not self.call("play_written", lane):
                 return False
-            listed = tuple(machine.written(0, self.runtime.notation.row))
+            listed = tuple(machine.read("written", 0, self.runtime.notation.row))
         self.last = Played(self.last, listed, lane, seat, together, number)
         return True
 
@@ -212,7 +214,7 @@ class Match:
         seat, together = self.seat_in(lane), self.note_together(lane)
         with machine.lock:
             row = self.call("play_by_lot", seed_bits(seed))
-            keys = tuple(machine.written(row, row + self.runtime.notation.row))
+            keys = tuple(machine.read("written", row, row + self.runtime.notation.row))
         self.last = Played(self.last, keys, lane, seat, together, self.next_number)
 
     def play_chance(self) -> None:

@@ -94,7 +94,7 @@ class Reading:
             return f"p{owner}'s {name}" if owner else f"the {name}"
         if kind in (ZONE, BOARD, FIGURE_ZONE):
             owner = self.at("zone_owner", value)
-            return (f"p{owner}'s " if owner else "the ") + self.zone(value).name
+            return (f"p{owner}'s " if owner else "the ") + self.zone(value).name.rpartition(".")[2]
         if kind == SEGMENT:
             return self.spot(value)
         key = self.at("tile_design", value) if kind == TILE else value & 3 if kind == ROTATION else value

@@ -39,7 +39,15 @@ def _is_valid(entry: tuple[str, Any]) -> bool:
     key, value = entry
     if key == "meta":
         return True
-    return type(value) in _TYPES.get(key, ()) and (type(value) is not list or all(isinstance(v, str) for v in value))
+    return type(value) in _TYPES.get(key, ()) and (type(value) is not list or _are_texts(value))
+
+
+def _are_texts(items: list[Any]) -> bool:
+    try:
+        "".join(items)  # far quicker than asking each
+    except TypeError:
+        return False
+    return True
 
 
 def _explanation(record: Mapping[str, Any]) -> str:

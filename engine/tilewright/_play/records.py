@@ -50,7 +50,7 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
         return failure(record, error)
 
 
-def read_record(record: Record, runtime: Runtime) -> Reader:
+def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) -> Reader:
     players = record["players"]
     names = tuple(players) if isinstance(players, list) else None
     try:
@@ -59,10 +59,13 @@ def read_record(record: Record, runtime: Runtime) -> Reader:
         raise RecordError(str(error)) from None
     reader = Reader(match)
     try:
-        for text in record["moves"]:
+        is_played = not keeps_history and runtime.script.play(runtime.machine, match.state, record["moves"])
+        if not (keeps_history or is_played):
+            return read_record(record, runtime)
+        for text in () if is_played else record["moves"]:
             reader.read(text)
     except RulesError as error:
-        error._move_number = reader.number + 1
+        error._move_number = error._move_number or reader.number + 1
         raise
     if record.get("ended_early"):
         reader.end_early()
@@ -70,7 +73,7 @@ def read_record(record: Record, runtime: Runtime) -> Reader:
 
 
 def result_of(record: Record, runtime: Runtime, explain: bool) -> Result:
-    reader = read_record(record, runtime)
+    reader = read_record(record, runtime, keeps_history=explain)
     reader.take_defaults()
     game = Game(reader.match)
     result = {

@@ -14,6 +14,7 @@ from tilewright._build import build, is_current
 from tilewright._errors import RulesError, UsageError, mistake
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
+from tilewright._play.script import Script
 from tilewright._program import Program
 from tilewright._selection import Selection
 from tilewright._types import ZONE
@@ -27,7 +28,11 @@ _kept: dict[tuple[Selection, str], Runtime] = {}
 
 
 def seed_bits(seed: int) -> int:
-    """Any whole number as the 62 well-mixed bits that the kernel takes."""
+    """Any whole number as the 62 bits that the kernel takes."""
+    return seed if 0 <= seed < 1 << 62 else mixed_bits(seed)
+
+
+def mixed_bits(seed: int) -> int:
     return int.from_bytes(hashlib.blake2s(b"%x" % seed, digest_size=8).digest()) >> 2
 
 
@@ -61,6 +66,7 @@ class Runtime:
         self.program = program
         self.backend = backend
         self.notation = Notation(program)
+        self.script = Script(self.notation)
         self.words = {word for ask in program.asks[1:] for word in ask.actions}
         self.defaults: dict[str, list[int]] = {}
         for action in program.actions:

@@ -48,6 +48,8 @@ def diagnose(
         return "This sentence has no closing double quote on its line.", place(position)
     if len(earlier) > 1 and earlier[-1].type == "NAME" and earlier[-2].type in ("_NL", "_INDENT", "_DEDENT"):
         first = earlier[-1]
+        if first == "elif":
+            return "Write `else if`.", place(first.start_pos or 0)
         if "SCORES" in accepted and (hint := suggestion(first, _STATEMENT_WORDS)):
             return f"A line cannot start with `{first}` here.{hint}", place(first.start_pos or 0)
     if starts_line and found and {"RPAR", "RSQB"} & accepted:
@@ -55,6 +57,8 @@ def diagnose(
     if found and starts_line and "COLON" in accepted and earlier:
         return "A `:` is missing at the end of this line.", place(earlier[-1].end_pos or 0)
 
+    if "ELSE" in accepted and (not found or found[0] == '"'):
+        return "This `if` has no `else`. To count something only sometimes, write `when` instead.", place(position)
     problem = f"`{shortened(found[0])}` cannot stand here." if found else "The line ends too early."
     if found and found[0] == "=" and "==" in words:
         return f"{problem} To compare, write `is` or `==`.", place(position)

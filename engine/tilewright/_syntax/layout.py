@@ -10,7 +10,7 @@ from lark.lark import PostLex
 _HEADERS = ("GAME", "VARIANT", "LIBRARY")
 _OPENERS = (
     *("WITH", "TILE", "VALUE", "TEST", "SET", "TO", "ON", "FLOW", "STEP", "ACTION", "REPLACE", "SHEET"),
-    *("IF", "ELSE", "FOR", "TOGETHER", "WHILE"),
+    *("IF", "ELSE", "FOR", "TOGETHER", "WHILE", "CHANCE"),
 )
 
 
