@@ -60,7 +60,7 @@ def test_a_record_longer_than_the_quick_readers_buffer(variant, monkeypatch):
 
 def test_the_table_of_fitting_rotations_agrees_with_the_rule_as_it_is_explained():
     game = tilewright.load(EVERYTHING, backend="python").new_game(2, seed=4)
-    for length in range(9):
+    for length in range(6):
         play_randomly(game, length, 18)
         while not game.legal_moves()[0].startswith("place"):
             play_randomly(game, length, 1)

@@ -67,6 +67,11 @@ def test_a_mistake_is_marked_and_explained(variant, mistakes, body, marked, mess
         assert problem.place.line == 2 and problem.place.text[problem.place.column - 1 :].startswith(marked)
 
 
+def test_two_arguments_of_one_name_are_refused(variant, mistakes):
+    body = "action x at deploy:\n  choose n in 1 to 2\n  choose n in 1 to 3"
+    assert "declared twice" in mistakes("carcassonne", variant(body))[0].message
+
+
 def test_all_mistakes_are_reported_at_once_and_none_twice(variant, mistakes):
     body = """
         define broken(city) = city.nothing

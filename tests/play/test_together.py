@@ -76,7 +76,9 @@ def test_nobody_sees_the_moves_of_another_until_the_step_is_over(draft):
     assert game.to_move == (0,) and (game.view(0), game.view(None)) == before
     assert game.view(1)["player_state"][1] == {"site": [1, 0]}
     assert [zone["tiles"] for zone in game.view(0)["zones"]["hand"]] == [["b"], None]
-    assert game.sample(0, 1).to_move == (0, 1)
+    sample = game.sample(0, 1)
+    assert sample.to_move == (0, 1) and sample.view(0) == game.view(0)
+    assert sample.view(1)["zones"]["kept"][0]["count"] == 0
 
 
 def test_a_game_saved_in_the_middle_of_the_step_names_the_seats(draft, monkeypatch):

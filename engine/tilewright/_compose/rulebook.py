@@ -144,6 +144,8 @@ class Rulebook:
 
     def declare_clauses(self, action: Rule) -> None:
         node, home = action.node, action.home
+        default = Node("yes" if node[2] else "no", node.place)
+        action.attach("default", word("default", node), node, home).body = default
         lines = list(node[4])
         while lines and lines[0].kind in ("choose", "require", "price", "let"):
             line = lines.pop(0)
@@ -157,8 +159,6 @@ class Rulebook:
             else:
                 action.attach("let", ABSENT, line, home)
         action.body = Node("suite", node.place, tuple(lines))
-        default = Node("yes" if node[2] else "no", node.place)
-        action.attach("default", word("default", node), node, home).body = default
 
     @staticmethod
     def add_choice(action: Rule, choice: Node, sentence: Node, home: Home) -> Rule:

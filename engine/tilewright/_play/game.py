@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import operator
 from collections import Counter
 from pathlib import Path
@@ -165,13 +164,12 @@ class Game:
         from tilewright._play.view import dealt_anew
 
         seat, seed = self._seat(whole_number(player, "A player")) or 0, whole_number(seed, "The seed")
-        match = copy.copy(self._match.seen_by(seat))
+        match, own = self._match.without_together(seat)
         if match.runtime.program.sizes["HAS_SECRETS"]:
             match.dealt, match.setup, match.setup_keys = tuple(dealt_anew(match.reading(), seat, seed)), (), ()
             match.rewind([])
-        match.seed = seed
-        if self._match.is_chance:
-            match.seed = None  # it must still look the same, so chance stays with the caller
+        match.repeat(own)
+        match.seed = None if match.is_chance else seed  # drawing now would make it look different
         return Game(match)
 
 

@@ -273,17 +273,23 @@ class Match:
         lanes = self.lanes()
         return self.reading().at("together_count") if lanes and lanes != [0] else 0
 
+    def without_together(self, seat: int) -> tuple[Match, list[Played]]:
+        """A copy from before any unfinished all-at-once step, and the seat's own moves in that step."""
+        twin, together = copy.copy(self), self.unfinished_together()
+        own: list[Played] = []
+        if together and self.before_together and self.before_together[0] == together:
+            while twin.last and twin.last.together == together:
+                own[:0] = [twin.last] if twin.last.seat == seat else []
+                twin.last = twin.last.before
+            twin.state = self.before_together[1][:]
+        return twin, own
+
     def seen_by(self, seat: int) -> Match:
-        """The game without the moves that others have made in an unfinished all-at-once step."""
-        together = self.unfinished_together()
-        if not together or self.before_together is None or self.before_together[0] != together:
-            return self
-        twin = copy.copy(self)
-        own = []
-        while twin.last and twin.last.together == together:
-            own += [twin.last] if twin.last.seat == seat else []
-            twin.last = twin.last.before
-        twin.state = self.before_together[1][:]
-        for played in reversed(own):
-            twin.apply(played.lane, played.keys, twin.next_number)
+        """A copy without the moves that others have made in an unfinished all-at-once step."""
+        twin, own = self.without_together(seat)
+        twin.repeat(own)
         return twin
+
+    def repeat(self, moves: list[Played]) -> None:
+        for played in moves:
+            self.apply(played.lane, played.keys, self.next_number)
