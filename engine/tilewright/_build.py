@@ -44,8 +44,10 @@ def compiled(checked: Checked, traced: bool) -> Program:
     with _within_depth():
         program = lower(checked, traced)
     settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
-    texts = sorted(data.replace(b"\r\n", b"\n") for data in program.files.values())
-    program.rules_hash = _cache.digest(texts, settings)[:16]
+    # Comments, descriptions and examples can change without the rules changing.
+    lines = (line.node for line in checked.world.composition.declarations)
+    meant = [node.spelling() for node in lines if node.kind not in ("description", "reading", "example")]
+    program.rules_hash = _cache.digest(meant, settings)[:16]
     return program
 
 

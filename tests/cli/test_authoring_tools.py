@@ -57,6 +57,7 @@ def test_the_handout_has_the_numbers_in_play_and_keeps_text_as_text(variant):
     path = variant('"<script>alert(1)</script> für {n}"\nparameter n = 3')
     page = command("describe", f"carcassonne+dirt_road.points=7+{path}", "--html").stdout
     assert "It pays 7" in page and "An unfinished road scores as usual" in page
+    assert "scores as usual" not in command("describe", "carcassonne+dirt_road.unfinished=true", "--html").stdout
     assert "&lt;script&gt;alert(1)&lt;/script&gt; f&#252;r 3" in page and "<script>" not in page
 
 

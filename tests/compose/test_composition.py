@@ -178,3 +178,9 @@ def test_chance_can_be_asked_in_one_line_even_in_an_action(variant, backend):
     assert game.chance_moves() == [(f"roll {pips}", 1) for pips in range(1, 7)]
     game.play("roll 5")
     assert game.scores == [5, 0] and game.view(0)["zones"]["box"]["tiles"] == ["C", "E"]
+
+
+def test_a_replacement_can_ask_the_original_about_another_player(variant):
+    teams = variant("replace strength_on with usual + usual(feature, player.next.next)")
+    setup = "tile U 0,0 0; tile U 1,0 0; tile A 2,0 90; follower p1 0,0 E; follower p2 1,0 E; follower p3 2,0 W"
+    assert played(["carcassonne", teams], "draw A; place -1,0 270; pass", players=4, setup=setup).scores == [4, 0, 4, 0]

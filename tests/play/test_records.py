@@ -100,6 +100,8 @@ def test_changed_rules_give_a_warning(variant, tmp_path, monkeypatch):
     variant("add city_value.more: 1")
     saved = tilewright.replay(record(VILLAGE, "carcassonne+./mine.rules"), backend="python").record()
     assert saved["rules"] == "carcassonne+./mine.rules" and "warnings" not in score(saved)
+    variant('"Only words."\nadd city_value.more: 1  # and a comment')
+    assert "warnings" not in score(saved)
     variant("add city_value.more: 2")
     assert score(saved)["scores"] == [6, 0] and "changed" in score(saved)["warnings"][0]
     with pytest.warns(UserWarning, match="changed"):

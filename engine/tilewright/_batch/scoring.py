@@ -70,8 +70,8 @@ class Scorer:
             if own_rules.status(record, file) == "error":
                 raise
             by_chance = {word for ask in runtime.program.asks[1:] if ask.is_chance for word in ask.actions}
-            is_about_draws = split(error.move).word in by_chance or "It is chance's move" in error.refusal.message
-            cause = "change the draws" if is_about_draws else "change what is legal"
+            is_about_draws = split(error.move).word in by_chance or error.refusal.rule == "turn"
+            cause = "change the draws or the steps" if is_about_draws else "change what is legal"
             note = f"The record is legal under its own rules, but these rules {cause}, so it cannot be scored again."
             refusal = replace(error.refusal, message=f"{error.refusal.message} {note}")
             raise IllegalMove(error.move, error.number, refusal, error._what) from None

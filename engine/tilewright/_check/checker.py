@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tilewright._check import core, forms
 from tilewright._check.core import NOTHING, Expr, Flow
@@ -44,11 +44,12 @@ class Design:
 class Checked:
     world: World
     root: Flow  # its steps: the setup lines, `playable`, the game, the ending, the winners
-    designs: list[Design]
-    figures: list[tuple[int, bool]]  # for each kind: how many, and whether they are shared
     parameters: list[Parameter]
-    questions: list[Expr]
-    warnings: list[Problem]
+    designs: list[Design] = field(default_factory=list)
+    figures: list[tuple[int, bool]] = field(default_factory=list)  # for each kind: how many, and whether shared
+    idle_readings: list[Node] = field(default_factory=list)  # their `when` does not hold
+    questions: list[Expr] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
 
 
 def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
@@ -67,10 +68,14 @@ def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
     for rule in book.of_kind("flow"):
         with report.going_on():
             definitions.flow(rule, rule.node.place)
-    checked = Checked(world, Flow("", composition.game.header.place), [], [], parameters, [], [])
+    checked = Checked(world, Flow("", composition.game.header.place), parameters)
     for stage in (_add_root, _add_designs, _add_figures):
         with report.going_on():
             stage(checked, definitions)
+    for line in composition.of_kind("reading"):
+        with report.going_on():
+            if not forms.fixed(truth(line.node[1], definitions.scope(line.home)), line.node.place, "A reading"):
+                checked.idle_readings.append(line.node)
     everywhere = Home("", frozenset(composition.modules))
     for question in questions:
         with report.going_on():

@@ -6,6 +6,7 @@ Dropping beats replacing. Two replacements that both apply are a mistake, unless
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations
 
 from tilewright._check import core, forms
@@ -37,6 +38,9 @@ def overridden(
             inner = scope.at(change.line.home)
             if original.type != core.NOTHING:
                 inner = inner.having("usual", original)
+                parameters = [local for local in scope.locals.values() if isinstance(local, core.Local)]
+                if parameters and len(parameters) == len(scope.locals):
+                    inner = replace(inner, original=core.Routine(parameters, original))
             body = check(change, inner)
             if term:
                 body = Term(NUMBER, body, origin_of_change(rule, change), term)

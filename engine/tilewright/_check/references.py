@@ -58,6 +58,9 @@ def lone_name(name: Node, given: Sequence[Argument], scope: Scope) -> Expr:
     local = scope.locals.get(name.text)
     if local is BROKEN:
         raise AlreadyReported
+    if name.text == "usual" and given and (original := scope.original):
+        wanted = [(parameter.type.name, parameter.type) for parameter in original.parameters]
+        return core.Call(original.body.type, original, arguments_for(name, wanted, given))
     found = local if local is not None and not given else world.values.find(name, scope.home) or local
     if found is not None:
         return _use(found, name, given, scope)

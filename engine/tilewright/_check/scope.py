@@ -35,6 +35,7 @@ class Scope:
     steps: tuple[Rule, ...] = ()  # of the flow, if the line is in a step or an action
     step: Rule | None = None
     in_action: bool = False
+    original: Routine | None = None  # what is being replaced, for `usual` with arguments
 
     def having(self, name: str, value: Expr) -> Scope:
         return replace(self, locals={**self.locals, name: value})

@@ -51,6 +51,6 @@ def _sentences(module: Entry) -> str:
         if p["value"] != p["default"]
         or (module["kind"] == "variant" and p["value"].isdigit() and p["value"] not in told)
     ]
-    readings = [f"<li>{escape(reading.replace('`', ''))}</li>" for reading in module["readings"]]
+    readings = [f"<li>{escape(reading)}</li>" for reading in module["readings"]]
     points = f"<ul>{''.join(settings + readings)}</ul>" if settings or readings else ""
     return f"<p>{escape(module['description'])}</p>{points}"

@@ -57,7 +57,7 @@ class _Outliner:
             own: list[Declaration] = [
                 line for line in self.composition.of_kind(kind) if line.home.module == module.name
             ]
-            return [filled_in(line.node[0].text, values) for line in own]
+            return [filled_in(line.node[0].text, values) for line in own if line.node not in self.checked.idle_readings]
 
         return {
             "name": module.name,

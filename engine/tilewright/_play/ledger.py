@@ -24,7 +24,6 @@ def ledger_of(match: Match) -> list[Entry]:
             ]
         ledger = [{"move": 0, **payment} for payment in opening]
         for lane, keys, number in moves + [(p.lane, p.keys, p.number) for p in match.in_record_order()]:
-            tracer.machine.want(keys)
-            payments = tracer.run("play_written", state, lane) if keys else tracer.run("end_early", state)
+            payments = tracer.play(state, lane, keys) if keys else tracer.run("end_early", state)
             ledger += [{"move": number, **payment} for payment in payments]
     return ledger

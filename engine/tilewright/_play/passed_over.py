@@ -14,44 +14,43 @@ if TYPE_CHECKING:
 
 def why_passed_over(match: Match, written: Written, seat: int | None) -> Refusal | None:
     """The condition that ruled the move out there. With a seat, only that seat's own steps are looked at."""
+    runtime = match.runtime
+    held = _held_at(match, written.word)
+    if held is None:
+        return None
+    for lane in held.lanes():
+        action = held.ask_in(lane).actions.get(written.word)
+        if action and seat in (None, held.seat_in(lane)):
+            try:
+                keys = runtime.notation.read(action, written.arguments)
+            except Unreadable as error:
+                return Refusal("notation", str(error))
+            return runtime.tracer.why_not(held.state, lane, keys, written.arguments)
+    return None
+
+
+def _held_at(match: Match, word: str) -> Match | None:
+    """A copy that has played again from the last move that was no default, and waits where it first could be `word`."""
     runtime, history = match.runtime, match.history()
     program, tracer = runtime.program, runtime.tracer
-    chosen = [
-        n for n, played in enumerate(history) if played.keys and not program.actions[played.keys[0] - 1].is_default
-    ]
+    moves = [(played.lane, played.keys) for played in history if played.keys]
+    chosen = [index for index, (_, keys) in enumerate(moves) if not program.actions[keys[0] - 1].is_default]
     if not chosen and match.dealt is not None:
         return None
     twin = copy.copy(match)
-    with tracer.machine.lock:
-        tracer.held_word = written.word
-        try:
-            if chosen:
-                twin.rewind(history[: chosen[-1]])
-                twin.state = list(twin.state)
-                moves = [(played.lane, played.keys) for played in history[chosen[-1] :]]
-            else:
-                twin.state = list(program.initial_state)
-                tracer.run("begin", twin.state, match.players, len(match.setup), runtime.first_zone)
-                moves = [(0, keys) for keys in match.setup_keys] + [(played.lane, played.keys) for played in history]
-            for index, (lane, keys) in enumerate(moves):
-                if not keys or (
-                    index >= (1 if chosen else len(match.setup)) and _offering(twin, written, seat) is not None
-                ):
-                    break
-                tracer.machine.want(keys)
-                tracer.run("play_written", twin.state, lane)
-        finally:
-            tracer.held_word = ""
-    held = _offering(twin, written, seat)
-    if held is None:
-        return None
-    try:
-        keys = runtime.notation.read(twin.ask_in(held).actions[written.word], written.arguments)
-    except Unreadable as error:
-        return Refusal("notation", str(error))
-    return tracer.why_not(twin.state, held, keys, written.arguments)
-
-
-def _offering(match: Match, written: Written, seat: int | None) -> int | None:
-    lanes = (lane for lane in match.lanes() if seat in (None, match.seat_in(lane)))
-    return next((lane for lane in lanes if written.word in match.ask_in(lane).actions), None)
+    if chosen:
+        twin.rewind(history[: chosen[-1]])
+        firsts, defaults = [moves[chosen[-1]]], moves[chosen[-1] + 1 :]
+    else:
+        firsts, defaults = [(0, keys) for keys in match.setup_keys], moves
+    twin.state = list(twin.state if chosen else program.initial_state)
+    with tracer.holding(word):
+        if not chosen:
+            tracer.run("begin", twin.state, match.players, len(match.setup), runtime.first_zone)
+        for lane, keys in firsts:
+            tracer.play(twin.state, lane, keys)
+        for lane, keys in defaults:
+            if any(word in twin.ask_in(waiting).actions for waiting in twin.lanes()):
+                break
+            tracer.play(twin.state, lane, keys)
+    return twin

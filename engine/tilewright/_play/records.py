@@ -51,25 +51,28 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
 
 
 def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) -> Reader:
-    players = record["players"]
-    names = tuple(players) if isinstance(players, list) else None
-    try:
-        match = Match(runtime, players if names is None else len(names), names, tuple(record.get("setup", ())))
-    except UsageError as error:
-        raise RecordError(str(error)) from None
-    reader = Reader(match)
-    try:
-        is_played = not keeps_history and runtime.script.play(runtime.machine, match.state, record["moves"])
-        if not (keeps_history or is_played):
-            return read_record(record, runtime)
-        for text in () if is_played else record["moves"]:
-            reader.read(text)
-    except RulesError as error:
-        error._move_number = error._move_number or reader.number + 1
-        raise
+    reader = Reader(_started(record, runtime))
+    if keeps_history:
+        try:
+            for text in record["moves"]:
+                reader.read(text)
+        except RulesError as error:
+            error._move_number = reader.number + 1
+            raise
+    elif not runtime.script.play(runtime.machine, reader.match.state, record["moves"]):
+        return read_record(record, runtime)
     if record.get("ended_early"):
         reader.end_early()
     return reader
+
+
+def _started(record: Record, runtime: Runtime) -> Match:
+    players = record["players"]
+    names = tuple(players) if isinstance(players, list) else None
+    try:
+        return Match(runtime, players if names is None else len(names), names, tuple(record.get("setup", ())))
+    except UsageError as error:
+        raise RecordError(str(error)) from None
 
 
 def result_of(record: Record, runtime: Runtime, explain: bool) -> Result:
@@ -104,7 +107,7 @@ def stale_warning(record: Record, runtime: Runtime) -> str | None:
     if record.get("rules_hash", runtime.program.rules_hash) == runtime.program.rules_hash:
         return None
     maker = f" with tilewright {record['engine']}" if "engine" in record else ""
-    return f"The rules files have changed since this record was made{maker}, so the result may differ from then."
+    return f"The rules have changed since this record was made{maker}, so the result may differ from then."
 
 
 def with_warning(result: Result, warning: str | None) -> Result:

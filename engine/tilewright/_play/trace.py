@@ -39,13 +39,27 @@ class Tracer:
         self.latest: Refusal | None = None
         self.refusal: Refusal | None = None
         self.blamed: list[Place] = []
-        self.held_word = ""  # a step that has this action waits, even if only its default is legal
+        self.held_word = ""
 
     def run(self, entry: str, state: State, *args: int) -> list[Entry]:
         """Call the kernel, and return the payments that were made."""
         self.terms, self.payments = [], []
         self.machine.call(entry, state, *args)
         return self.payments
+
+    def play(self, state: State, lane: int, keys: Sequence[int]) -> list[Entry]:
+        self.machine.want(keys)
+        return self.run("play_written", state, lane)
+
+    @contextmanager
+    def holding(self, word: str) -> Iterator[None]:
+        """Meanwhile a step that has this action waits, even if only its default is legal."""
+        with self.machine.lock:
+            self.held_word = word
+            try:
+                yield
+            finally:
+                self.held_word = ""
 
     def why_not(self, state: State, lane: int, keys: Sequence[int], arguments: Sequence[str]) -> Refusal | None:
         with self.machine.lock:
@@ -66,9 +80,8 @@ class Tracer:
                 with suppress(Unplayable):
                     self.run("begin", state, players, len(setup), first_zone)
                     for keys in setup:
-                        self.machine.want(keys)
                         self.refusal = None
-                        self.run("play_written", state, 0)
+                        self.play(state, 0, keys)
             finally:
                 self.arguments = None
             assert self.latest is not None
