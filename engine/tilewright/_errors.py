@@ -23,6 +23,11 @@ class Place:
             else f"{self.file}:{self.line}:{self.column}"
         )
 
+    def blamed_by(self, message: str) -> Place:
+        """In a sheet, the cell of this row whose column the message names in `backticks`."""
+        named = message.split("`")[1::2]
+        return Place(self.file, self.line, cell=named[0]) if self.cell and named else self
+
     def excerpt(self) -> str:
         """The line itself, with a mark under the column."""
         start = max(0, self.column - 100)

@@ -32,6 +32,9 @@ class Selection:
         values = {(module, name): value for module, name, value in (*self.settings, *other.settings)}
         return _sorted({*self.names, *other.names}, {*self.files, *other.files}, values)
 
+    def paths(self) -> list[Path]:
+        return [*self.files, *(value for _, _, value in self.settings if isinstance(value, Path))]
+
     def written(self, game: str | None, folder: Path) -> str | list[str]:
         """As a record in `folder` names these rules: one string, or a list if an item holds a `+`."""
         items = [*([game] if game else []), *(name for name in self.names if name != game)]
@@ -95,5 +98,6 @@ def _path(text: str, confined_to: Path | None) -> Path:
 
 
 def _relative(path: Path, folder: Path) -> str:
+    """A record cannot name a file elsewhere, so it names the copy that will have to lie beside it."""
     folder = folder.resolve()
-    return f"./{path.relative_to(folder).as_posix()}" if path.is_relative_to(folder) else str(path)
+    return f"./{path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name}"

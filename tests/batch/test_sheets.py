@@ -87,8 +87,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, data):
         ("NSW,4,,,,", "NSW,4,,,,12", "row 4, column coins", "two different values"),
         (",,,24", ",,,", "row 8, column coins", "No row gives Bo's coins"),
         ("Bo,0,0", "Bo,2,2", "pieces.rules", "The city of p2 has no tile at 0,0."),
-        ("public", "fire", "row 7", "A fire cannot lie in a city."),
-        ("public", "", "row 7", "has no `type`"),
+        ("public", "fire", "row 7, column type", "cannot lie in a city."),
+        ("public", "", "row 7, column type", "has no `type`"),
         ("pollutes", "polutes", "row 1, column polutes", "Did you mean `pollutes`?"),
     ],
 )
@@ -118,6 +118,8 @@ def changed(tmp_path, row, column, value):
         (45, "cost", "2.5", "whole number"),
         (45, "needs", "wood/stoen+coal", "Did you mean `stone`?"),
         (45, "needs", "wood+", "missing"),
+        (45, "needs", "wood, stone", "`+`"),
+        (45, "effect", "add income: 2", "Did you mean `tile_income`?"),
         (45, "after", "sawmil", "Did you mean `sawmill`?"),
         (45, "power", "maybe", "yes or no"),
         (45, "effect", "add tile_points: count tile.besides", "Did you mean `beside`?"),
@@ -135,6 +137,7 @@ def test_a_bad_tile_sheet_names_the_row_the_column_and_the_cause(tmp_path, mista
     [
         (45, "needs", "wood+wood/ore", "name a good twice"),
         (45, "deck", "", "has no `deck`"),
+        (45, "cost", "-2", "below 0"),
         (45, "protects", "flood", "fire or crime only"),
         (9, "type", "fire", "must have the `deck` 1, 2 or 3"),
         (70, "type", "fire", "one disaster at most"),
@@ -152,3 +155,10 @@ def test_a_deck_that_is_too_small_is_refused_for_that_many_players(tmp_path):
     with pytest.raises(tilewright.RulesError, match="has 39 tiles in play, and a game of 5 needs 40"):
         rules.new_game(5)
     assert "With 5 players" in command("check", "+".join(items)).stderr
+
+
+def test_a_cell_can_hold_several_effects_on_one_rule(tmp_path):
+    rules = tilewright.load(changed(tmp_path, 2, "effect", "add tile_points: 2\nadd tile_points: 3"), backend="python")
+    game = rules.new_game(1, manual_chance=True, setup=["tile p1 woodland 0,0"])
+    game._match.end_early(0)
+    assert game.view(0)["categories"]["tiles"] == [5]

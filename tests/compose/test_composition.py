@@ -155,7 +155,9 @@ def test_all_counts_and_single_facts_can_be_replaced(variant):
 
 
 def test_the_rim_of_a_board_limits_tiles_and_closes_features(variant, backend):
-    game = played(["carcassonne", variant("replace board land: from 0,0 to 1,0")], "draw U", backend)
+    game = played(
+        ["carcassonne", variant("parameter width = 1\nreplace board land: from 0,0 to width,0")], "draw U", backend
+    )
     assert game.legal_moves() == ["place 1,0 0"]
     game.play("place 1,0 0")
     game.play("follower E")

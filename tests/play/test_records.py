@@ -122,3 +122,30 @@ def test_changed_rules_give_a_warning(variant, tmp_path, monkeypatch):
 def test_a_move_at_a_step_that_was_passed_over_is_refused_by_its_own_condition(given, rule):
     error = score(given)["error"]
     assert (error["move"], error["rule"]) == (len(given["moves"]), rule)
+
+
+@pytest.mark.parametrize(
+    ("moves", "sentence"),
+    [
+        ("p2: take; draw E", "not p2's"),
+        ("p9: take", "not p9's"),
+        ("draw U; place 1,0 0; p2: follower E", "It is p1's move"),
+    ],
+)
+def test_a_wrong_seat_is_refused_and_takes_no_default(moves, sentence):
+    assert sentence in score(record(moves))["error"]["message"]
+
+
+def test_after_an_undo_a_records_own_draws_come_again():
+    given = record("draw U; place 1,0 0; follower E; draw V", seed=1)
+    game = tilewright.replay(given, backend="python")
+    game.undo()
+    game.play("follower E")
+    assert game.record()["moves"] == given["moves"]
+
+
+@pytest.mark.parametrize("more", [{}, {"seed": 1}])
+def test_undo_takes_back_an_early_end_with_the_move_before_it(more):
+    game = tilewright.replay(record("draw U; place 1,0 0; follower E", ended_early=True, **more), backend="python")
+    game.undo()
+    assert game.record()["moves"] == ["draw U", "place 1,0 0"] and not game.is_over

@@ -121,3 +121,9 @@ def test_touching_what_is_another_players_fails_with_its_line(write, line, backe
     with pytest.raises(tilewright.RulesError, match="only what he") as caught:
         game.play("site 0,0")
     assert line in caught.value.problems[0].place.text
+
+
+def test_a_sentence_never_names_a_tile_that_the_player_cannot_see(write):
+    telling = '      require never: no  "{tile} is not {last of deck}."\n        move tile to player.kept'
+    game = played(write(DRAFT.replace("      move tile to player.kept", telling)), DEALT)
+    assert game.why_not("keep a", 0).message == "a is not a hidden tile."

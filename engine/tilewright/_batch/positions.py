@@ -44,7 +44,7 @@ def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -
     try:
         result = result_of(record, runtime, explain)
     except IllegalMove as error:
-        raise mistake(error.refusal.message, lines[error.number - 1][1]) from None
+        raise mistake(error.refusal.message, lines[error.number - 1][1].blamed_by(error.refusal.message)) from None
     except RecordError as error:
         raise mistake(f"{error} Are all names spelt alike?", list(players.values())[-1][0]["player"]) from None
     pad = {name: [0] * len(players) for name in program.categories[: program.declared_categories]}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._batch.files import Found, parse_record, records_in
@@ -27,9 +27,10 @@ class Scorer:
     additions: tuple[tuple[str, Selection], ...]  # for the records of each game
     explain: bool
     backend: str
+    games_met: set[str] = field(default_factory=set, compare=False)
 
-    def score_chunk(self, chunk: list[Found]) -> list[tuple[Found, Result]]:
-        return [(found._replace(text=""), self.score(found)) for found in chunk]
+    def score_chunk(self, chunk: list[Found]) -> tuple[list[tuple[Found, Result]], set[str]]:
+        return [(found._replace(text=""), self.score(found)) for found in chunk], self.games_met
 
     def score(self, found: Found) -> Result:
         record = None
@@ -60,6 +61,7 @@ class Scorer:
         runtime = _runtime(self, named, file)
         if isinstance(runtime, RulesError):
             raise RulesError(*runtime.problems)
+        self.games_met.add(runtime.program.game)
         if self.rules is None and runtime.program.game not in dict(self.additions):
             return with_warning(result_of(record, runtime, self.explain), stale_warning(record, runtime))
 
@@ -109,7 +111,8 @@ def is_sheet(name: str) -> bool:
 def score_files(names: Iterable[str], scorer: Scorer, jobs: int) -> Iterator[tuple[Found, Result]]:
     _runtime.cache_clear()
     records = (found for name in names for found in ([Found(name, 1, "")] if is_sheet(name) else records_in(name)))
-    for results in ordered_map(scorer.score_chunk, in_chunks(records, 1 if jobs == 1 else _CHUNK), jobs):
+    for results, games in ordered_map(scorer.score_chunk, in_chunks(records, 1 if jobs == 1 else _CHUNK), jobs):
+        scorer.games_met.update(games)
         yield from results
 
 

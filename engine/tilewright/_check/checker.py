@@ -89,7 +89,7 @@ def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
 
 
 def _is_declaration(problem: Problem, composition: Composition) -> bool:
-    lines = composition.of_kind("segment", "board", "zone", "kinds", "has", "shows", "tile", "figure")
+    lines = composition.of_kind("segment", "board", "replace_board", "zone", "kinds", "has", "shows", "tile", "figure")
     places = {(line.node.place.file, line.node.place.line) for line in lines}
     return problem.place is not None and (problem.place.file, problem.place.line) in places
 

@@ -33,6 +33,7 @@ class Declarer:
 
     def run(self) -> list[Parameter]:
         world, lines, rules = self.world, self.world.composition.of_kind, self.world.book.of_kind
+        parameters = declare_parameters(world)
         self.each(lines("segment"), world.declare_terrain)
         self.each(lines("board"), world.declare_board)
         self.each(lines("replace_board"), self.require_board)
@@ -44,7 +45,6 @@ class Declarer:
         self.each(rules(*FORMULAS, "effect"), lambda rule: world.values.add(rule.node[0], rule.home, rule))
         for line in lines("categories"):
             self.each(line.node[0], lambda name: world.category(name.text))
-        parameters = declare_parameters(world)
         self.each(rules("flow"), self.flow)
         self.each(lines("shows"), self.shows)
         self.each(lines("has"), self.has)

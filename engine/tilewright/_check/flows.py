@@ -46,7 +46,7 @@ class Definitions:
             raise AlreadyReported
         if rule in self.in_progress:
             circle = [*self.in_progress[self.in_progress.index(rule) :], rule]
-            advice = " In a replacement, `usual` is what it replaces." if rule.replacements else " Use a loop instead."
+            advice = " In a replacement, `usual` is what it replaces." if rule.replacements else " Break the circle."
             raise mistake(f"A rule cannot use itself: {' uses '.join(f'`{r.name}`' for r in circle)}.{advice}", used_at)
         self.in_progress.append(rule)
 

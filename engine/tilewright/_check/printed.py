@@ -141,7 +141,9 @@ def _read_single(world: World, kind: Type, words: Node, home: Home) -> int:
         names = [world.spelling(kind, number) for number in range(1, len(world.kinds[kind]) + 1)]
         advice = suggestion(text, names) or f" There are: {listing(names, most=20)}."
     if value is None:
-        what = "the id of a tile" if kind == DESIGN else kind.phrase()
+        what = "the id of a tile" if kind == DESIGN else "known here" if kind in world.kinds else kind.phrase()
+        if kind in world.kinds and re.search("[,;&]", text):
+            advice = " Join several with `+`, or alternatives with `/`."
         raise mistake(
             f"`{shortened(text)}` is not {what}.{advice}" if text else f"Something is missing here.{advice}", word.place
         )

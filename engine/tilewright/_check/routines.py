@@ -106,9 +106,7 @@ def _concerns_its_tile(part: Rule, scope: Scope) -> Expr:
     """A part that stands in a tile's block counts only when the rule's first tile is of that design."""
     if part.design is None:
         return YES
-    tile = next((local for local in scope.locals.values() if local.type == TILE), None)
-    if tile is None:
-        raise mistake(f"`{part.node[0].dotted()}` is not about a tile, so a tile cannot add to it.", part.node.place)
+    tile = next(local for local in scope.locals.values() if local.type == TILE)
     return is_of_kind(tile, part.design.node[0], scope.at(part.home))
 
 

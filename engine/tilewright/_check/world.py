@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._check.core import Const, Expr, Flow, Op, Slot
+from tilewright._check.forms import fixed
 from tilewright._check.shapes import HALVES, SIDES, FactValue, Terrain
 from tilewright._compose.modules import Declaration, Home
 from tilewright._compose.names import Names
@@ -22,6 +23,7 @@ from tilewright._types import (
     FEATURE,
     FIGURE_KIND,
     FIGURE_ZONE,
+    NUMBER,
     SIDE,
     SIDE_NAMES,
     TERRAIN,
@@ -199,8 +201,13 @@ class World:
         changes = [change for change in self.composition.of_kind("replace_board") if change.node[0].text == name.text]
         if len(changes) > 1:
             raise mistake(f"The board `{name.text}` is replaced twice. Keep one.", *(c.node.place for c in changes))
-        extent = changes[0].node[1] if changes else extent
-        west, north, east, south = [edge.integer() for edge in extent] or (-FARTHEST, -FARTHEST, FARTHEST, FARTHEST)
+        extent, home = (changes[0].node[1], changes[0].home) if changes else (extent, line.home)
+        west, north, east, south = [self.rim(edge, home) for edge in extent] or (
+            -FARTHEST,
+            -FARTHEST,
+            FARTHEST,
+            FARTHEST,
+        )
         if not (-FARTHEST <= west <= east <= FARTHEST and -FARTHEST <= north <= south <= FARTHEST):
             message = f"A board runs from its north-west cell to its south-east cell, within {FARTHEST} of 0,0."
             raise mistake(message, extent.place)
@@ -208,6 +215,13 @@ class World:
         self.add_zone(
             line, Zone(name.text, self.zone_count + 1, BOARD, bool(per_player), "all", bounds, bool(rotating))
         )
+
+    def rim(self, edge: Node, home: Home) -> int:
+        minus, size = edge
+        value = Const(NUMBER, size.integer()) if size.kind == "INT" else self.values.get(size, home, "parameter")
+        if not isinstance(value, Expr) or value.type != NUMBER:
+            raise mistake("A board's rim is a number, or a parameter that is one.", size.place)
+        return fixed(value, size.place, "A board's rim") * (-1 if minus else 1)
 
     def declare_zone(self, line: Declaration) -> None:
         name, of_figures, per_player, seen_by = line.node

@@ -84,6 +84,9 @@ def score(
                 show()
     _show_games(table)
     sys.stdout.flush()
+    for game, _ in scorer.additions if scored and rules is None else ():
+        if game not in scorer.games_met:
+            tell(f"warning: --with names something for {game}, but no record of {game} was scored.")
     if refused or not as_json:
         tell(f"{counted(scored, 'game')} scored, {refused:,} refused.")
     raise typer.Exit(1 if refused else 0)

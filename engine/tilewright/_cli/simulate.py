@@ -70,6 +70,9 @@ def simulate(
                 file.writelines(record + "\n" for record in tally.records)
 
         summary = simulation.summary(simulation.run(games, jobs, progress), seated)
+    for path in runtime.selection.paths() if records else ():
+        if not path.is_relative_to(simulation.records_folder or path):
+            tell(f"The records name ./{path.name}. To score them, copy that file beside {records}, or use --rules.")
     if summary["truncated"]:
         tell(
             f"{counted(summary['truncated'], 'game')} did not end within {max_moves:,} moves; the means leave them out."

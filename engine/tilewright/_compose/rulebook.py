@@ -74,6 +74,14 @@ class Rule:
         self.parts.append(part)
         return part
 
+    def attach_like(self, kind: str, name: Node, node: Node, home: Home) -> Rule:
+        """For a part that is named after something else. If several are, the name aims at the first."""
+        part = self.attach(
+            kind, ABSENT if self.part_names.candidates(name.text, home, home.module) else name, node, home
+        )
+        part.name = name.text
+        return part
+
     def parts_of(self, *kinds: str) -> list[Rule]:
         return [part for part in self.parts if part.kind in kinds]
 
@@ -181,17 +189,22 @@ class Rulebook:
         elif node.kind == "handler":
             event = self.find(node[0], home, "event")
             # Unless it has a name, an `on` block goes by that of its variant.
-            name = node[2] or word(home.module, node)
-            taken = not node[2] and event.part_names.candidates(name.text, home, home.module)
-            handler = event.attach("handler", ABSENT if taken else name, node, home)
-            handler.name, handler.added = name.text, True
+            attach = event.attach if node[2] else event.attach_like
+            handler = attach("handler", node[2] or word(home.module, node), node, home)
+            handler.added = True
             _, _, _, handler.positions, handler.when, handler.body = node
         elif node.kind == "tile":
             design = self.names["tile"].find(node[0], home)
             for item in node[3]:
                 if item.kind == "tile_part":
                     owner = self.find(item[0], home, "value", "set", "test")
-                    part = owner.attach("part", node[0], item, home)
+                    if not any((written or name).text == "tile" for name, written in owner.node[1]):
+                        about = [rule.name for rule in self.of_kind(owner.kind) if rule.name.endswith(f"_{owner.name}")]
+                        hint = f" Did you mean `{about[0]}`?" if about else ""
+                        raise mistake(
+                            f"`{owner.name}` is not about a tile, so a tile cannot add to it.{hint}", item.place
+                        )
+                    part = owner.attach_like("part", node[0], item, home)
                     _, part.body, part.when, part.sentence = item
                     part.design, part.added = design, True
         else:

@@ -163,6 +163,7 @@ draw_count = state()
 stretch = state()
 silent_stretch = state("ACTIONS")
 silent_count = state("ACTIONS")
+silent_seats = state("ACTIONS")  # a bit for each
 
 action_is_default = table()
 action_notation = table()  # for each argument of each action

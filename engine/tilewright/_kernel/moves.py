@@ -7,13 +7,16 @@ from tilewright._kernel.memory import (
     ROW,
     action_is_default,
     action_notation,
+    asked,
     chosen,
+    lane,
     lowest_bit,
     moves,
     segment_kind,
     segment_ports,
     segment_tile,
     silent_count,
+    silent_seats,
     silent_stretch,
     stretch,
     terrain_spot,
@@ -111,5 +114,7 @@ def takes_default(end: int) -> int:
     if silent_stretch[action] != stretch[0]:
         silent_stretch[action] = stretch[0]
         silent_count[action] = 0
+        silent_seats[action] = 0
+    silent_seats[action] |= 1 << asked[lane[0]]
     silent_count[action] += 1
     return 1

@@ -134,7 +134,7 @@ class Game:
         """Go back to before the last player's move. With `manual_chance`, a chance move counts as a move."""
         match = self._match
         history = match.history()
-        own = [index for index, played in enumerate(history) if played.seat or match.seed is None]
+        own = [index for index, played in enumerate(history) if played.seat or (played.keys and match.seed is None)]
         if not own:
             raise UsageError("There is no move to undo.")
         match.rewind(history[: own[-1]])
@@ -169,6 +169,7 @@ class Game:
             match.dealt, match.setup, match.setup_keys = tuple(dealt_anew(match.reading(), seat, seed)), (), ()
             match.rewind([])
         match.repeat(own)
+        match.typed_draws = {}
         match.seed = None if match.is_chance else seed  # drawing now would make it look different
         return Game(match)
 

@@ -42,6 +42,7 @@ class Match:
         self.setup = setup
         self.setup_keys: tuple[tuple[int, ...], ...] = ()
         self.seed: int | None = None  # None while the caller plays chance
+        self.typed_draws: dict[int, tuple[int, ...]] = {}  # a record's own, which come again after an undo
         self.dealt: tuple[int, ...] | None = None  # where a sampled game starts
         self.last: Played | None = None
         self.is_reading = False  # a record, whose reader may know everything
@@ -221,7 +222,10 @@ class Match:
         for _ in range(MOST_IN_A_ROW):
             if self.seed is None or not self.is_chance:
                 return
-            self.play_by_lot(self.seed)
+            typed = self.typed_draws and self.typed_draws.get(self.reading().at("draw_count"))
+            is_due = typed and self.runtime.program.actions[typed[0] - 1] in self.ask_in(0).actions.values()
+            if not (typed and is_due and self.apply(0, typed, self.next_number)):
+                self.play_by_lot(self.seed)
         raise self.runtime.machine.endless(self.ask_in(0))
 
     def end_early(self, number: int) -> None:

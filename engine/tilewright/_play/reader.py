@@ -19,13 +19,12 @@ class Reader:
         if written.word in match.runtime.words:
             for _ in range(MOST_IN_A_ROW):
                 lane = match.lane_of(written.seat or None)
-                if lane is not None and written.word in match.ask_in(lane).actions:
-                    break
-                if self.was_taken_silently(written):
+                due = match.lanes() if lane is None else [lane]
+                is_of_this_step = any(written.word in match.ask_in(waiting).actions for waiting in due)
+                if (lane is None or not is_of_this_step) and self.was_taken_silently(written):
                     self.number += 1
                     return
-                lane = match.lane_of(None) if lane is None else lane
-                if lane is None or not match.take_default(lane, self.number):
+                if is_of_this_step or not (due and match.take_default(due[0], self.number)):
                     break
         match.is_reading = True
         try:
@@ -39,7 +38,8 @@ class Reader:
         stretch = reading.at("stretch")
         for action in () if written.arguments else self.match.runtime.defaults.get(written.word, ()):
             taken = reading.at("silent_count", action) if reading.at("silent_stretch", action) == stretch else 0
-            if self.named[stretch, action] < taken:
+            is_his = not written.seat or (written.seat > 0 and reading.at("silent_seats", action) >> written.seat & 1)
+            if is_his and self.named[stretch, action] < taken:
                 self.named[stretch, action] += 1
                 return True
         return False

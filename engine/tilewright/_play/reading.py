@@ -79,12 +79,14 @@ class Reading:
         key = min(turned) + 1 if turned else self.at("terrain_spot", self.at("segment_kind", segment))
         return self.notation.text(SEGMENT, key)
 
-    def words(self, kind: Type, value: int | list[int]) -> str:
-        """As it stands in a sentence."""
+    def words(self, kind: Type, value: int | list[int], seat: int = 0) -> str:
+        """As it stands in a sentence; for a seat, without naming tiles that it cannot see."""
         if isinstance(value, list):
-            return listing(dict.fromkeys(self.words(kind.element, item) for item in value)) or "nothing"
+            return listing(dict.fromkeys(self.words(kind.element, item, seat) for item in value)) or "nothing"
         if not value and kind.may_be_none:
             return "blank edge" if kind == TERRAIN else "none"
+        if kind == TILE and seat and not self.sees(seat, self.at("tile_zone", value)):
+            return "a hidden tile"
         if kind.is_choice and kind.item:
             return listing((self.words(kind.item, option) for option in self.program.choices[value - 1]), "or")
         if kind == FEATURE:

@@ -35,6 +35,7 @@ def replay(record: Record, *, backend: str = "auto") -> Game:
     for played in history:
         match.last = played._replace(before=match.last, number=played.number - (not played.keys))
     match.seed = record.get("seed")
+    match.typed_draws = dict(enumerate(played.keys for played in history if played.keys and not played.seat))
     match.play_chance()
     return Game(match)
 

@@ -85,7 +85,8 @@ class Tracer:
             finally:
                 self.arguments = None
             assert self.latest is not None
-            return mistake(self.latest.message, *self.blamed)
+            first, *others = self.blamed
+            return mistake(self.latest.message, first.blamed_by(self.latest.message), *others)
 
     # What the traced code calls
 
@@ -156,8 +157,9 @@ class Tracer:
     def worded(self, number: int, holes: Holes, argument: str) -> Refusal:
         note = self.program.notes[number]
         reading = Reading(self.notation, self.machine.scope["state"])
+        seat = reading.at("asked", self.machine.scope["lane"][0])
         values = list(zip(note.holes, holes(), strict=True))
-        words = [reading.words(kind, value) if kind else argument for kind, value in values]
+        words = [reading.words(kind, value, seat) if kind else argument for kind, value in values]
         tiles = [value for kind, value in values if kind == TILE and value]
         self.blamed = [
             *(self.program.design_places[reading.at("tile_design", t) - 1] for t in tiles[:1]),
