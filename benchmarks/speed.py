@@ -19,7 +19,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tilewright._batch.game_files import GameFiles
+from tilewright._batch.runs import Run
+from tilewright._batch.seating import Seating, seated
 from tilewright._batch.simulation import Simulation
+from tilewright._batch.workers import Workers
 from tilewright._cli.score import score
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
@@ -30,8 +34,8 @@ SCORING_RULES = "carcassonne+village+dirt_road+meadow_monastery+city_segments"
 Rate = Callable[[], float]
 
 
-def simulation(rules: str, backend: str = "native", players: int = 2, folder: Path | None = None) -> Simulation:
-    return Simulation(runtime_for(select(rules), backend), players, 1, 10_000, folder)
+def simulation(rules: str, backend: str = "native", players: int = 2) -> Simulation:
+    return Simulation(runtime_for(select(rules), backend), Seating(seated("random", players), 1))
 
 
 def rate_of(work: Callable[[], object], count: int) -> Rate:
@@ -46,14 +50,16 @@ def rate_of(work: Callable[[], object], count: int) -> Rate:
 def games(rules: str, count: int, backend: str = "native", players: int = 2) -> Rate:
     """What `tilewright simulate` does, less its start."""
     prepared = simulation(rules, backend, players)
-    prepared.run(1, jobs=1)
-    return rate_of(lambda: prepared.run(count, jobs=1), count)
+    prepared.play(range(1))
+    return rate_of(lambda: Run(prepared, count).finish(Workers()), count)
 
 
 def records(folder: Path, count: int) -> Rate:
     """What `tilewright score --json` does, from file to file, less its start."""
     path = folder / "games.jsonl"
-    path.write_text("\n".join(simulation("carcassonne", folder=folder).play(range(count)).records))
+    base = simulation("carcassonne")
+    recording = Simulation(base.runtime.able_to("search"), base.seating, GameFiles(records=path))
+    path.write_text(recording.play(range(count))[1]["records"])
 
     def work() -> None:
         with (folder / "out").open("w") as out, contextlib.redirect_stdout(out), contextlib.suppress(RuntimeError):
@@ -111,7 +117,7 @@ def main() -> None:
         print(f"\nNative base games are {ratio(BASE, 'peer'):.1f} times as fast as the peer.")
 
     base = simulation("carcassonne")
-    mean = sum(base.summary(base.run(100_000, jobs=1), ["random"] * 2)["mean_scores"])
+    mean = sum(base.summary(Run(base, 100_000).finish(Workers()))["mean_scores"])
     theirs = f"; the yardstick's {outside(yardstick, 100_000)['mean_score_sum']:.2f}" if yardstick else ""
     print(f"Both scores added, mean of 100,000 games: {mean:.2f}{theirs}")
 

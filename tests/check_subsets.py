@@ -10,7 +10,7 @@ import random
 import sys
 
 from tilewright import RulesError
-from tilewright._batch.workers import in_chunks, ordered_map
+from tilewright._batch.workers import Workers, in_chunks
 from tilewright._build import checked_rules
 from tilewright._selection import select
 
@@ -41,7 +41,7 @@ def main():
     arguments = parser.parse_args()
     subsets = range(2 ** len(HOUSE_RULES))
     chosen = random.Random(1).sample(subsets, arguments.sample) if arguments.sample else subsets
-    failed = [line for lines in ordered_map(failures, in_chunks(chosen, 32), arguments.jobs) for line in lines]
+    failed = [line for lines in Workers(arguments.jobs).map(failures, in_chunks(chosen, 32)) for line in lines]
     print(*failed, f"{len(chosen) - len(failed)} of {len(chosen)} subsets compose and type-check", sep="\n")
     return bool(failed)
 

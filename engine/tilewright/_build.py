@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tilewright import _cache
 from tilewright._errors import mistake
 from tilewright._host import catalogue
-from tilewright._program import Program
+from tilewright._program import Program, Purpose
 from tilewright._selection import Selection, select
 
 if TYPE_CHECKING:
@@ -29,20 +29,23 @@ def _within_depth() -> Iterator[None]:
 
 
 def checked_rules(
-    selection: Selection, sources: Mapping[str, bytes] | None = None, questions: Sequence[Node] = ()
+    selection: Selection,
+    sources: Mapping[str, bytes] | None = None,
+    questions: Sequence[Node] = (),
+    watched: bool = False,
 ) -> Checked:
     from tilewright._check.checker import check
     from tilewright._compose.modules import compose
 
     with _within_depth():
-        return check(compose(selection, catalogue(), sources=sources), questions)
+        return check(compose(selection, catalogue(), sources=sources), questions, watched)
 
 
-def compiled(checked: Checked, traced: bool) -> Program:
+def compiled(checked: Checked, purpose: Purpose) -> Program:
     from tilewright._lower.program import lower
 
     with _within_depth():
-        program = lower(checked, traced)
+        program = lower(checked, purpose)
     settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
     # Comments, descriptions and examples can change without the rules changing.
     lines = (line.node for line in checked.world.composition.declarations)
@@ -51,25 +54,27 @@ def compiled(checked: Checked, traced: bool) -> Program:
     return program
 
 
-def build(selection: Selection, traced: bool = False, sources: Mapping[str, bytes] | None = None) -> Program:
+def build(selection: Selection, purpose: Purpose = "play", sources: Mapping[str, bytes] | None = None) -> Program:
     """With `sources`, the files are taken as they were when these were read, whatever the disk holds now."""
     key = _cache.digest(
-        "program", _cache.engine_stamp(), selection, traced, catalogue().offers, sorted(catalogue().functions)
+        "program", _cache.engine_stamp(), selection, purpose, catalogue().offers, sorted(catalogue().functions)
     )
     if (entry := _cache.read(key)) is not None:
         program: Program = pickle.loads(entry)
-        if program.files == sources if sources else is_current(program):
+        if is_current(program, sources):
             return program
-    program = compiled(checked_rules(selection, sources), traced)
+    program = compiled(checked_rules(selection, sources, watched=purpose == "watch"), purpose)
     _cache.write(key, pickle.dumps(program))
     return program
 
 
-def is_current(program: Program) -> bool:
-    """Whether its files are still as they were read."""
+def is_current(program: Program, sources: Mapping[str, bytes] | None = None) -> bool:
+    """Whether its files are still as they were read, in `sources` or else on the disk."""
     try:
         return all(
-            Path(path).stat().st_size == len(data) and Path(path).read_bytes() == data
+            sources[path] == data
+            if sources and path in sources
+            else Path(path).stat().st_size == len(data) and Path(path).read_bytes() == data
             for path, data in program.files.items()
         )
     except OSError:

@@ -59,6 +59,11 @@ def write(key: str, data: bytes) -> None:
         _prune(home)
 
 
+def forget(key: str) -> None:
+    with contextlib.suppress(OSError):
+        (folder() / f"{key}.bin").unlink()
+
+
 def cached(key: str, build: Callable[[], bytes]) -> bytes:
     data = read(key)
     if data is None:

@@ -15,6 +15,7 @@ from tilewright._errors import listing, mistake, suggestion
 from tilewright._text import decode
 
 PROJECT = "tilewright"
+BUILT_IN_BOTS = ("random", "greedy", "mcts")
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
 _HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \t]+(\w+)", re.MULTILINE)
@@ -29,6 +30,11 @@ class Hooks:
     @_hookspec
     def tilewright_functions(self) -> Mapping[str, Callable[..., int]]:
         """Return Python functions by name, which rules can declare with `function` and then call."""
+        raise NotImplementedError
+
+    @_hookspec
+    def tilewright_bots(self) -> Mapping[str, Callable[..., str]]:
+        """Return bots by name. Each takes a sampled game, its player and a `random.Random`, and gives a move."""
         raise NotImplementedError
 
 
@@ -47,6 +53,7 @@ class Offer:
 class Catalogue:
     offers: list[Offer] = field(default_factory=list)
     functions: dict[str, Callable[..., int]] = field(default_factory=dict)
+    bots: dict[str, Callable[..., str]] = field(default_factory=dict)
     broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
 
     def games(self) -> list[str]:
@@ -88,6 +95,11 @@ def catalogue() -> Catalogue:
                     if taken := sorted(found.functions.keys() & functions.keys()):
                         raise mistake(f"another plugin has a function `{taken[0]}` already")
                     found.functions.update(functions)
+                for bots in manager.subset_hook_caller("tilewright_bots", others)():
+                    for name in bots:
+                        if name in (*BUILT_IN_BOTS, *found.bots) or not re.fullmatch("[a-z][a-z0-9_]*", name):
+                            raise mistake(f"the name of the bot `{name}` is taken, or is not one word in small letters")
+                    found.bots.update(bots)
                 found.offers += offers
         except Exception as error:  # a stranger's code may raise anything, and must not take the others down
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")

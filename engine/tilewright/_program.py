@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tilewright._errors import Place, Problem
 from tilewright._types import Type
 
 Form = tuple[str, tuple[Type, ...]]  # an action's word, and the types of its arguments
+# What a program can do: play games; explain them; play them and run bots too; count what their rules do.
+Purpose = Literal["play", "trace", "search", "watch"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,14 @@ class Origin:
     rule: str
     module: str
     place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Gauge:
+    """What the lab counts for: an action, a payment, or a line by which a variant changes the game."""
+
+    kind: str  # action, payment, add, replace, drop, step or handler
+    origin: Origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +126,9 @@ class Note:
 class Program:
     game: str
     players: tuple[int, int]
+    purpose: Purpose = "play"
     source: str = ""
+    entries: list[str] = field(default_factory=list)
     arrays: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # buffer, offset and length
     sizes: dict[str, int] = field(default_factory=dict)
     table: list[int] = field(default_factory=list)
@@ -132,6 +145,7 @@ class Program:
     functions: list[Function] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    gauges: dict[int, Gauge] = field(default_factory=dict)  # those that a running game can reach
     questions: list[Type] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)
     parameters: list[Parameter] = field(default_factory=list)

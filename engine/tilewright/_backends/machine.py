@@ -63,8 +63,8 @@ class Machine(ABC):
     def read(self, scratch: str, start: int, stop: int) -> Sequence[int]: ...
 
     @abstractmethod
-    def load_script(self, words: bytes) -> None:
-        """Fill the scratch array `script` from the bytes of 32-bit numbers."""
+    def fill(self, scratch: str, words: bytes) -> None:
+        """Fill a scratch array from the bytes of 32-bit numbers."""
 
     def stuck(self, ask: Ask) -> RulesError:
         return mistake(_FAULTS[memory.STUCK], ask.origin.place)

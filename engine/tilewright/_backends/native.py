@@ -14,7 +14,6 @@ from llvmlite import binding
 from tilewright import _cache
 from tilewright._backends.llvm_text import EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._backends.machine import Host, Machine, State
-from tilewright._kernel.driver import ENTRIES
 from tilewright._program import Program
 
 _LLVM_LOCK = threading.Lock()
@@ -34,7 +33,7 @@ def _target() -> tuple[Any, str]:
 
 
 def _compile(program: Program, target: Any) -> bytes:
-    module = binding.parse_assembly(translate(program, ENTRIES))
+    module = binding.parse_assembly(translate(program, program.entries))
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
     options = binding.create_pipeline_tuning_options(speed_level=2)
@@ -69,7 +68,7 @@ class NativeMachine(Machine):
             self.engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target)
             self.engine.add_object_file(binding.ObjectFileRef.from_data(code))
             self.engine.finalize_object()
-            self.addresses = {entry: self.engine.get_function_address(f"tw_{entry}") for entry in ENTRIES}
+            self.addresses = {entry: self.engine.get_function_address(f"tw_{entry}") for entry in program.entries}
         self.functions: dict[str, Callable[..., int]] = {}
 
     def state_from(self, numbers: Iterable[int]) -> State:
@@ -102,6 +101,6 @@ class NativeMachine(Machine):
         offset = self.program.arrays[scratch][1]
         return self.work[offset + start : offset + stop]
 
-    def load_script(self, words: bytes) -> None:
-        offset = self.program.offset("script")
+    def fill(self, scratch: str, words: bytes) -> None:
+        offset = self.program.offset(scratch)
         self.work[offset : offset + len(words) // 4] = array("i", words)

@@ -52,8 +52,8 @@ class PythonMachine(Machine):
         numbers: list[int] = self.scope[scratch][start:stop]
         return numbers
 
-    def load_script(self, words: bytes) -> None:
-        self.scope["script"] = array("i", words).tolist()
+    def fill(self, scratch: str, words: bytes) -> None:
+        self.scope[scratch][: len(words) // 4] = array("i", words).tolist()
 
     def call_host(self, function: int, count: int) -> int:
         return self.host(function, self.scope["state"], self.scope["host_arguments"][:count])

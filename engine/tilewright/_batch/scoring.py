@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._batch.files import Found, parse_record, records_in
-from tilewright._batch.workers import in_chunks, ordered_map
+from tilewright._batch.workers import Workers, in_chunks
 from tilewright._build import build, completed, split_by_game
 from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, mistake
 from tilewright._host import catalogue
@@ -19,6 +20,8 @@ from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
 from tilewright._selection import SHEET_SUFFIXES, Selection, items_of, select
 
 _CHUNK = 64
+_CLUSTER_CHUNK = 500
+_Named = str | tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,8 @@ class Scorer:
     explain: bool
     backend: str
     games_met: set[str] = field(default_factory=set, compare=False)
+    # On a cluster, the rules that the records name come along: by whether they are the record's own, name and file.
+    packed: dict[tuple[bool, _Named, str], Runtime | RulesError] = field(default_factory=dict, compare=False)
 
     def score_chunk(self, chunk: list[Found]) -> tuple[list[tuple[Found, Result]], set[str]]:
         return [(found._replace(text=""), self.score(found)) for found in chunk], self.games_met
@@ -57,15 +62,14 @@ class Scorer:
         return score_positions(path, rules, self.explain, self.backend)
 
     def result(self, record: Record, file: str) -> Result:
-        named = record["rules"] if isinstance(record["rules"], str) else tuple(record["rules"])
-        runtime = _runtime(self, named, file)
+        runtime = self.packed.get(self.key(record, file)) or _runtime(self, _named(record), file)
         if isinstance(runtime, RulesError):
             raise RulesError(*runtime.problems)
         self.games_met.add(runtime.program.game)
         if self.rules is None and runtime.program.game not in dict(self.additions):
             return with_warning(result_of(record, runtime, self.explain), stale_warning(record, runtime))
 
-        own_rules = Scorer(None, (), False, self.backend)
+        own_rules = self.with_own_rules()
         try:
             result = result_of(record, runtime, self.explain)
         except IllegalMove as error:
@@ -84,6 +88,27 @@ class Scorer:
             )
         return result
 
+    def with_own_rules(self) -> Scorer:
+        return Scorer(None, (), False, self.backend, packed=self.packed)
+
+    def key(self, record: Record, file: str) -> tuple[bool, _Named, str]:
+        return self.rules is None and not self.additions, _named(record), file
+
+    def packed_for(self, chunk: list[Found]) -> tuple[Scorer, list[Found | tuple[Found, Result]]]:
+        """All that a worker with no access to these files needs. Sheets are scored here."""
+        packed = {}
+        for found in chunk:
+            with contextlib.suppress(TilewrightError):
+                record = self.record_in(found)
+                for scorer in (self, self.with_own_rules()):
+                    packed[scorer.key(record, found.file)] = _runtime(scorer, _named(record), found.file)
+        work = [(found, self.score(found)) if is_sheet(found.file) else found for found in chunk]
+        return replace(self, packed=packed), work
+
+    def record_in(self, found: Found) -> Record:
+        record = parse_record(found)
+        return checked_record({"rules": ""} | record if self.rules and isinstance(record, dict) else record)
+
     def status(self, record: Record, file: str) -> str:
         try:
             return str(self.result(record, file)["status"])
@@ -91,8 +116,20 @@ class Scorer:
             return "error"
 
 
+def _named(record: Record) -> _Named:
+    return record["rules"] if isinstance(record["rules"], str) else tuple(record["rules"])
+
+
+def _score_packed(
+    task: tuple[Scorer, list[Found | tuple[Found, Result]]],
+) -> tuple[list[tuple[Found, Result]], set[str]]:
+    scorer, work = task
+    scored = [(item._replace(text=""), scorer.score(item)) if isinstance(item, Found) else item for item in work]
+    return scored, scorer.games_met
+
+
 @functools.lru_cache(maxsize=64)
-def _runtime(scorer: Scorer, named: str | tuple[str, ...], file: str) -> Runtime | RulesError:
+def _runtime(scorer: Scorer, named: _Named, file: str) -> Runtime | RulesError:
     """Rules that do not load are remembered too, as thousands of records may name them."""
     try:
         selection = scorer.rules or select(named, confined_to=Path.cwd() if file == "-" else Path(file).parent)
@@ -108,10 +145,14 @@ def is_sheet(name: str) -> bool:
     return name.lower().endswith(SHEET_SUFFIXES)
 
 
-def score_files(names: Iterable[str], scorer: Scorer, jobs: int) -> Iterator[tuple[Found, Result]]:
+def score_files(names: Iterable[str], scorer: Scorer, workers: Workers) -> Iterator[tuple[Found, Result]]:
     _runtime.cache_clear()
     records = (found for name in names for found in ([Found(name, 1, "")] if is_sheet(name) else records_in(name)))
-    for results, games in ordered_map(scorer.score_chunk, in_chunks(records, 1 if jobs == 1 else _CHUNK), jobs):
+    if workers.scheduler:
+        scored = workers.map(_score_packed, map(scorer.packed_for, in_chunks(records, _CLUSTER_CHUNK)))
+    else:
+        scored = workers.map(scorer.score_chunk, in_chunks(records, 1 if workers.jobs == 1 else _CHUNK))
+    for results, games in scored:
         scorer.games_met.update(games)
         yield from results
 

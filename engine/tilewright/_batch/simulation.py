@@ -1,123 +1,118 @@
-"""Plays many games between bots. A game depends on the seed and its own number alone, so the split does not matter."""
+"""Plays many games between bots, and adds up their scores and wins."""
 
 from __future__ import annotations
 
-import json
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tilewright._batch.workers import ordered_map
-from tilewright._errors import Problem, RulesError
+from tilewright._batch.game_files import GameFiles
+from tilewright._batch.runs import Texts
+from tilewright._batch.seating import WHOLE_WIN, Seating
+from tilewright._errors import RulesError
 from tilewright._kernel.memory import GAMES_AT_ONCE
-from tilewright._play.game import record_of
-from tilewright._play.match import Match
+from tilewright._play.bots import Bot
 from tilewright._play.reading import Reading
-from tilewright._play.runtime import Runtime, mixed_bits
-
-BOTS = ("random",)
-_WHOLE_WIN = 27_720  # can be shared evenly by up to twelve
+from tilewright._play.runtime import Runtime
+from tilewright._program import Purpose
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Tally:
-    """Sums over games. They are whole numbers, so their order cannot change the result."""
+    games: int
+    truncated: int
+    wins: list[int]  # by seat
+    points: list[int]  # by category, then seat
+    bot_wins: Counter[str] = field(default_factory=Counter)
+    bot_points: Counter[str] = field(default_factory=Counter)
 
-    games: int = 0
-    truncated: int = 0
-    wins: list[int] = field(default_factory=list)
-    points: list[int] = field(default_factory=list)  # by category, then seat
-    records: list[str] = field(default_factory=list)
+    def plus(self, other: Tally) -> Tally:
+        bot_wins, bot_points = self.bot_wins.copy(), self.bot_points.copy()
+        bot_wins.update(other.bot_wins)
+        bot_points.update(other.bot_points)
+        return Tally(
+            self.games + other.games,
+            self.truncated + other.truncated,
+            list(map(operator.add, self.wins, other.wins)),
+            list(map(operator.add, self.points, other.points)),
+            bot_wins,
+            bot_points,
+        )
 
-    def add(self, other: Tally) -> None:
-        self.games += other.games
-        self.truncated += other.truncated
-        self.wins = list(map(operator.add, self.wins, other.wins))
-        self.points = list(map(operator.add, self.points, other.points))
+
+def purpose_for(bots: Sequence[Bot], files: GameFiles) -> Purpose:
+    """Random games of which only the sums are wanted need no more than the rules themselves."""
+    return "search" if files.outputs() or any(bot.name != "random" for bot in bots) else "play"
 
 
 @dataclass(frozen=True, slots=True)
 class Simulation:
     runtime: Runtime
-    players: int
-    seed: int
-    most_moves: int
-    records_folder: Path | None = None
+    seating: Seating
+    files: GameFiles = field(default_factory=GameFiles)
 
-    def empty_tally(self) -> Tally:
-        return Tally(wins=[0] * self.players, points=[0] * self.runtime.program.arrays["category_score"][2])
+    def identity(self) -> object:
+        return self.runtime.selection, self.runtime.program.files, self.seating
 
-    def play(self, numbers: range) -> Tally:
-        # Consecutive seeds, small enough for every JSON reader.
-        first_seed = mixed_bits(self.seed) >> 14
-        tally = self.empty_tally()
-        machine, size = self.runtime.machine, self.runtime.program.sizes["OUTCOME"]
-        for start in numbers[::GAMES_AT_ONCE]:
-            count, opening = min(GAMES_AT_ONCE, numbers.stop - start), self.runtime.opening(self.players)
-            with machine.lock:
-                try:
-                    machine.call("play_many", opening, first_seed + start, count, self.most_moves)
-                except RulesError as error:
-                    number = start + machine.read("games_done", 0, 1)[0] + 1
-                    raise RulesError(*error.problems, Problem(f"This was game {number} of seed {self.seed}.")) from None
-                rows = machine.read("outcomes", 0, count * size)
-            tally.add(self.tally_of([rows[column::size] for column in range(size)]))
-        if self.records_folder is not None:  # the same games again, move by move
-            for number in numbers:
-                record = record_of(self.recorded(first_seed + number), self.records_folder)
-                tally.records.append(json.dumps({"id": f"{self.seed}-{number + 1}"} | record))
-        return tally
+    def play(self, numbers: range) -> tuple[Tally, Texts]:
+        tally = Tally(0, 0, [0] * self.seating.players, [0] * self.runtime.program.arrays["category_score"][2])
+        if self.runtime.program.purpose == "play":
+            for start in numbers[::GAMES_AT_ONCE]:
+                tally = tally.plus(self.random_games(start, min(GAMES_AT_ONCE, numbers.stop - start)))
+            return tally, {}
+        games = [(number, "", self.seating.play(self.runtime, number)) for number in numbers]
+        for _, _, contest in games:
+            tally = tally.plus(self.tally_of([[number] for number in contest.outcome()], contest.bots))
+        return tally, self.files.texts(games, self.seating.seed, self.runtime.program.categories)
 
-    def tally_of(self, columns: list[Sequence[int]]) -> Tally:
+    def random_games(self, start: int, count: int) -> Tally:
+        machine, size, seating = self.runtime.machine, self.runtime.program.sizes["OUTCOME"], self.seating
+        opening = self.runtime.opening(seating.players)
+        with machine.lock:
+            try:
+                machine.call("play_many", opening, seating.first_seed + start, count, seating.most_moves)
+            except RulesError as error:
+                raise seating.located(error, start + machine.read("games_done", 0, 1)[0]) from None
+            rows = machine.read("outcomes", 0, count * size)
+        return self.tally_of([rows[column::size] for column in range(size)], seating.bots)
+
+    def tally_of(self, columns: list[Sequence[int]], bots: Sequence[Bot]) -> Tally:
         """From the columns of the kernel's `outcomes`."""
-        finished, winners = columns[0], columns[2 : 2 + self.players]
-        wins = [0] * self.players
+        seats = self.runtime.program.sizes["SEATS"]
+        finished, winners = columns[0], columns[2 : 2 + len(bots)]
+        wins = [0] * len(bots)
         for won, times in Counter(zip(*winners, strict=True)).items():
             wins = [
-                total + times * share * _WHOLE_WIN // (sum(won) or 1) for total, share in zip(wins, won, strict=True)
+                total + times * share * WHOLE_WIN // (sum(won) or 1) for total, share in zip(wins, won, strict=True)
             ]
-        points = [sum(column) for column in columns[1 + self.runtime.program.sizes["SEATS"] :]]
-        return Tally(len(finished), len(finished) - sum(finished), wins, points)
+        points = [sum(column) for column in columns[1 + seats :]]
+        tally = Tally(len(finished), len(finished) - sum(finished), wins, points)
+        for seat, bot in enumerate(bots):
+            tally.bot_wins[str(bot)] += wins[seat]
+            tally.bot_points[str(bot)] += sum(points[seat + 1 :: seats])
+        return tally
 
-    def recorded(self, seed: int) -> Match:
-        match = Match(self.runtime, self.players, None, ())
-        match.seed = seed
-        while match.lanes() and match.next_number <= self.most_moves:
-            match.play_by_lot(seed)
-        return match
-
-    def run(self, games: int, jobs: int, progress: Callable[[Tally], None] | None = None) -> Tally:
-        self.runtime.opening(self.players)  # compiles once, before any worker would
-        is_fast = self.runtime.backend == "native" and self.records_folder is None
-        size = max(1, min(2000 if is_fast else 25, games // (8 * jobs)))
-        chunks: Iterator[range] = (range(start, min(start + size, games)) for start in range(0, games, size))
-        total = self.empty_tally()
-        for tally in ordered_map(self.play, chunks, jobs):
-            total.add(tally)
-            if progress:
-                progress(tally)
-        return total
-
-    def summary(self, tally: Tally, bots: list[str]) -> dict[str, Any]:
+    def summary(self, tally: Tally) -> dict[str, Any]:
         """Means are over the games that finished."""
-        program, finished = self.runtime.program, max(tally.games - tally.truncated, 1)
-        state = list(self.runtime.opening(self.players))
+        program, finished, players = self.runtime.program, max(tally.games - tally.truncated, 1), self.seating.players
+        state = list(self.runtime.opening(players))
         start = program.offset("category_score")
         state[start : start + len(tally.points)] = tally.points
         totals = Reading(self.runtime.notation, state).categories()
-        wins = {bot: sum(won for other, won in zip(bots, tally.wins, strict=True) if other == bot) for bot in bots}
+        bots = list(map(str, self.seating.bots))
         return {
             "rules": self.runtime.name(Path.cwd()),
-            "players": self.players,
-            "seed": self.seed,
+            "players": players,
+            "seed": self.seating.seed,
             "bots": bots,
             "games": tally.games,
             "truncated": tally.truncated,
-            "mean_scores": [sum(row[seat] for row in totals.values()) / finished for seat in range(self.players)],
-            "win_rates": [won / (_WHOLE_WIN * finished) for won in tally.wins],
-            "bot_win_rates": {bot: won / (_WHOLE_WIN * finished) for bot, won in wins.items()},
+            "mean_scores": [sum(row[seat] for row in totals.values()) / finished for seat in range(players)],
+            "win_rates": [won / (WHOLE_WIN * finished) for won in tally.wins],
+            "bot_win_rates": {bot: tally.bot_wins[bot] / (WHOLE_WIN * finished) for bot in bots},
+            "bot_mean_scores": {bot: tally.bot_points[bot] / (finished * bots.count(bot)) for bot in bots},
             "mean_categories": {name: [points / finished for points in row] for name, row in totals.items()},
         }

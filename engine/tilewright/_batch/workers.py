@@ -1,10 +1,13 @@
-"""Spreads work over processes, keeping its order."""
+"""Spreads work over processes or a cluster, keeping its order."""
 
 from __future__ import annotations
 
+import os
 import signal
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
@@ -12,6 +15,7 @@ from tilewright._errors import TilewrightError
 
 T = TypeVar("T")
 R = TypeVar("R")
+_MOST_DEATHS = 3  # in a row, with no task finished in between
 
 
 def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -20,25 +24,65 @@ def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
-def ordered_map(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
-    """Only a few tasks are under way at a time, so memory does not grow with their number."""
-    if jobs == 1:
-        yield from map(work, tasks)
-        return
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-    from multiprocessing import get_context
+@dataclass(frozen=True, slots=True)
+class Workers:
+    jobs: int = 1
+    scheduler: str | None = None
 
-    # Ctrl-C reaches the workers too; only the parent should act on it.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    pending: deque[Future[R]] = deque()
-    try:
-        for task in tasks:
-            pending.append(pool.submit(work, task))
-            if len(pending) > 2 * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenExecutor:
-        raise TilewrightError("A worker process died, perhaps for lack of memory. Try fewer --jobs.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
+        """Only a few tasks are under way at a time, so memory does not grow with their number."""
+        if self.scheduler is not None:
+            from tilewright._batch.cluster import on_cluster
+
+            yield from on_cluster(self.scheduler, work, tasks)
+        elif self.jobs == 1:
+            yield from map(work, tasks)
+        else:
+            yield from _in_processes(self.jobs, work, iter(tasks))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    unfinished: deque[T] = deque()
+    deaths = 0
+    while deaths < _MOST_DEATHS:
+        others = set(active_children())
+        pool = ProcessPoolExecutor(jobs, get_context("spawn"), _serve_the_parent)
+        try:
+            futures = deque(pool.submit(work, task) for task in unfinished)
+            while True:
+                for task in islice(tasks, 2 * jobs + 1 - len(futures)):
+                    unfinished.append(task)
+                    futures.append(pool.submit(work, task))
+                if not futures:
+                    return
+                result = futures.popleft().result()
+                unfinished.popleft()
+                deaths = 0
+                yield result
+        except BrokenExecutor:
+            deaths += 1
+        finally:
+            for child in set(active_children()) - others if unfinished else ():
+                child.terminate()
+            pool.shutdown(cancel_futures=True)
+    raise TilewrightError("The worker processes keep dying, perhaps for lack of memory. Try fewer --jobs.")
+
+
+def _serve_the_parent() -> None:
+    """Ctrl-C is for the parent to act on, and a worker does not outlive it."""
+    from multiprocessing import parent_process
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -9,6 +9,7 @@ from tilewright._check.conditions import condition, sentence
 from tilewright._check.core import NOTHING, Action, Choose, Condition, Expr, Local, Sentence
 from tilewright._check.effects import let, scoring
 from tilewright._check.expressions import formula, items, truth
+from tilewright._check.gauges import added, probed
 from tilewright._check.overrides import origin_of_change, overridden
 from tilewright._check.routines import replaceable, replaceable_effect
 from tilewright._check.scope import Scope
@@ -43,7 +44,8 @@ def check_action(rule: Rule, scope: Scope, player: Expr | None) -> Action:
             scope = replace(scope, locals=inner.locals)
         elif part.kind == "require":
             with report.going_on():
-                clauses.append(condition(part, inner))
+                holds, is_added = condition(part, inner), part.home.module != rule.home.module
+                clauses.append(added(holds, core.YES, origin_of(part), scope.world) if is_added else holds)
         else:
             if player is None:
                 raise mistake("Only a player's move can have a price.", part.node.place)
@@ -58,7 +60,8 @@ def check_action(rule: Rule, scope: Scope, player: Expr | None) -> Action:
         inner, origin = scope.at(drop.line.home), origin_of_change(rule, drop)
         unworded = Sentence(origin, (f"`{origin.module}` rules out this move here.",))
         words = sentence(drop.sentence, origin, inner) if drop.sentence else unworded
-        clauses.append(Condition(TRUTH, forms.negation(truth(drop.when, inner)), words))
+        applies = probed(truth(drop.when, inner), "drop", origin, scope.world)
+        clauses.append(Condition(TRUTH, forms.negation(applies), words))
 
     (default,) = rule.parts_of("default")
     is_default = bool(forms.fixed(replaceable(default, scope, TRUTH), default.node.place, "The default"))

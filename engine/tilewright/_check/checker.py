@@ -52,11 +52,11 @@ class Checked:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
-    """`questions` are further formulas, which see the names of every module."""
+def check(composition: Composition, questions: Sequence[Node] = (), watched: bool = False) -> Checked:
+    """`questions` are further formulas, which see the names of every module. `watched` adds the lab's gauges."""
     report = Report()
     book = Rulebook(composition, report)
-    world = World(book)
+    world = World(book, watched)
     definitions = Definitions(world)
     parameters = Declarer(world, definitions).run()
     if any(_is_declaration(problem, composition) for problem in report.problems):

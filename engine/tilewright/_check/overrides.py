@@ -12,8 +12,9 @@ from itertools import combinations
 from tilewright._check import core, forms
 from tilewright._check.core import YES, Expr, Term
 from tilewright._check.expressions import truth
+from tilewright._check.gauges import switched
 from tilewright._check.scope import Scope
-from tilewright._check.world import origin_of
+from tilewright._check.world import World, origin_of
 from tilewright._compose.rulebook import Change, Rule, Rulebook
 from tilewright._errors import mistake
 from tilewright._program import Origin
@@ -47,18 +48,19 @@ def overridden(
             cases[change] = (truth(change.when, inner), body)
     if cases:
         with report.going_on():
-            result = _choose_among(rule, cases, result, scope.world.book)
+            result = _choose_among(rule, cases, result, scope.world)
 
     for drop in rule.drops if neutral is not None else ():
         with report.going_on():
             assert neutral is not None
             gone = Term(NUMBER, neutral, origin_of_change(rule, drop), term, dropped=True) if term else neutral
-            result = forms.choose(truth(drop.when, scope.at(drop.line.home)), gone, result)
+            applies = truth(drop.when, scope.at(drop.line.home))
+            result = switched(applies, gone, result, "drop", origin_of_change(rule, drop), scope.world)
     return result
 
 
-def _choose_among(rule: Rule, cases: dict[Change, tuple[Expr, Expr]], result: Expr, book: Rulebook) -> Expr:
-    beats = _preferences(rule, book)
+def _choose_among(rule: Rule, cases: dict[Change, tuple[Expr, Expr]], result: Expr, world: World) -> Expr:
+    beats = _preferences(rule, world.book)
 
     def outranks(first: Change, second: Change) -> bool:
         return (first.line.home.module, second.line.home.module) in beats
@@ -69,7 +71,7 @@ def _choose_among(rule: Rule, cases: dict[Change, tuple[Expr, Expr]], result: Ex
         for case in standing
     }
     for case in reversed(standing):
-        result = forms.choose(applies[case], cases[case][1], result)
+        result = switched(applies[case], cases[case][1], result, "replace", origin_of_change(rule, case), world)
     for first, second in combinations(standing, 2):
         if outranks(first, second) or outranks(second, first) or rule.is_dropped:
             continue

@@ -7,6 +7,7 @@ from tilewright._check.conditions import condition, explained
 from tilewright._check.core import PASS, YES, Expr, Local, Routine
 from tilewright._check.effects import suite
 from tilewright._check.expressions import formula, is_of_kind, truth, typed
+from tilewright._check.gauges import added, switched
 from tilewright._check.overrides import origin_of_change, overridden
 from tilewright._check.scope import Scope
 from tilewright._check.world import origin_of
@@ -63,6 +64,8 @@ def replaceable_effect(rule: Rule, scope: Scope) -> Expr:
     scope = scope.at(rule.home, rule.title)
     neutral = None if rule.kind == "action" else PASS
     body = overridden(rule, scope, suite(rule.body, scope), lambda change, inner: suite(change.body, inner), neutral)
+    if rule.kind in ("step", "handler") and rule.home.module != scope.world.composition.game.name:
+        return switched(truth(rule.when, scope), body, PASS, rule.kind, origin_of(rule), scope.world)
     return forms.choose(truth(rule.when, scope), body, PASS)
 
 
@@ -80,7 +83,9 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
             else:
                 value = replaceable(part, scope, neutral.type, neutral)
                 value = forms.choose(truth(part.when, scope.at(part.home)), value, neutral)
-            parts.append(forms.choose(_concerns_its_tile(part, scope), value, neutral))
+            value = forms.choose(_concerns_its_tile(part, scope), value, neutral)
+            is_added = part.home.module != rule.home.module
+            parts.append(added(value, neutral, origin_of(part), world) if is_added else value)
     if rule.kind == "test":
         return forms.all_of(parts)
     if rule.kind == "set":

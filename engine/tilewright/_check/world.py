@@ -14,7 +14,7 @@ from tilewright._compose.names import Names
 from tilewright._compose.rulebook import Rule, Rulebook
 from tilewright._errors import listing, mistake, suggestion
 from tilewright._kernel.cells import EDGE_MASK, FARTHEST
-from tilewright._program import Origin, Zone
+from tilewright._program import Gauge, Origin, Zone
 from tilewright._syntax.node import Node
 from tilewright._types import (
     BOARD,
@@ -69,7 +69,7 @@ def origin_of(rule: Rule) -> Origin:
 
 
 class World:
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Rulebook, watched: bool) -> None:
         self.book = book
         self.composition = book.composition
         self.values: Names[Value] = Names()
@@ -88,6 +88,7 @@ class World:
         self.settings: list[int] = []
         self.categories: list[str] = []
         self.flows: dict[Rule, Flow] = {}
+        self.gauges: dict[Gauge, int] | None = {} if watched else None
 
         _, fewest, most = self.composition.game.header
         self.players = (fewest.integer(), (most or fewest).integer())

@@ -28,6 +28,9 @@ class Backend(StrEnum):
 BackendOption = Annotated[Backend, typer.Option(help="What runs the rules; auto is native where that is installed.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 JobsOption = Annotated[int, typer.Option(min=1, max=60, metavar="N", help="How many processes to use.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
+]
 RulesArgument = Annotated[
     str, typer.Argument(metavar="RULES", help="A game and its variants, joined by +, such as GAME+VARIANT+./my.rules.")
 ]

@@ -13,6 +13,7 @@ from tilewright._cli.common import (
     BackendOption,
     JobsOption,
     JsonOption,
+    SchedulerOption,
     counted,
     plain_errors,
     short_path,
@@ -44,6 +45,7 @@ def score(
     explain: Annotated[bool, typer.Option("--explain", help="Show where every point comes from.")] = False,
     as_json: JsonOption = False,
     jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
     backend: BackendOption = Backend.auto,
 ) -> None:
     """Score recorded games. A bad record is reported, and the rest are scored.
@@ -51,6 +53,7 @@ def score(
     Example: tilewright score games.jsonl --with village --explain
     """
     from tilewright._batch.scoring import is_sheet, score_files, scorer_for
+    from tilewright._batch.workers import Workers
 
     scored = refused = 0
     table: list[tuple[str, dict[str, Any]]] = []
@@ -63,7 +66,7 @@ def score(
             if is_sheet(name) and rules is None:
                 raise UsageError(f"A sheet does not say which game it is of. Add --rules GAME to score {name}.")
         scorer = scorer_for(rules, additions or [], explain, backend.value)
-        for found, result in score_files(files, scorer, jobs):
+        for found, result in score_files(files, scorer, Workers(jobs, scheduler)):
             where = f"{'standard input' if found.file == '-' else found.file}:{found.line}"
             label = where if result["id"] is None else str(result["id"])
             is_error = result["status"] == "error"

@@ -26,6 +26,7 @@ from tilewright._kernel.memory import (
     draw_count,
     fuel,
     games_done,
+    is_dealt,
     is_over,
     is_winner,
     lane,
@@ -61,8 +62,8 @@ from tilewright._kernel.rules import (
 
 DRAWS = 1
 CHOICES = 2
-ENTRIES = ("begin", "list_written", "is_legal", "play_written", "play_by_lot", "play_many", "play_script", "end_early")
 TRACED_ENTRIES = ("begin", "is_legal", "play_written", "end_early")
+ENTRIES = (*TRACED_ENTRIES, "list_written", "play_by_lot", "play_many", "play_script", "deal_anew")
 
 
 def enter(seat_lane: int) -> None:
@@ -161,7 +162,12 @@ def pick_for_player(seat_lane: int, seed: int) -> int:
 
 
 def pick_for_chance(seed: int) -> int:
-    if not draw_move(waiting_at[0], random_bits(seed, DRAWS, draw_count[0]) >> 2 | 1):
+    bits = random_bits(seed, DRAWS, draw_count[0])
+    if HAS_SECRETS and is_dealt[0] and MOST_COPIES > 1:
+        # A lot goes by a tile's copy, and which copies are left can tell what others hold.
+        count = list_lane(0)
+        return (bits * count >> 32) * ROW if count else -1
+    if not draw_move(waiting_at[0], bits >> 2 | 1):
         return -1
     if MOST_COPIES > 1:
         # Of several tiles alike, take the one that the move's text would.

@@ -51,6 +51,11 @@ SEATS = Size()  # the most players, and one for none
 MOST_MOVES = Size()
 ROW = Size()  # a move in a list: its action, then its arguments
 TILE_COUNT = Size()
+DESIGNS = Size()  # and one for none
+ZONES = Size()
+BOARDS = Size()
+ASKS = Size()
+GAUGES = Size()
 FIGURE_COUNT = Size()
 SEGMENTS = Size()
 BUCKET_MASK = Size()
@@ -64,6 +69,7 @@ FORMS = Size()  # a form is an action's word with the types of its arguments
 OUTCOME = Size()  # whether a game finished, its winners, its points by category
 GAMES_AT_ONCE = 256
 SCRIPT_LINES = 2048
+LOG_LINES = 1024
 HAS_SECRETS = Size()  # whether a player can lose sight of a tile
 
 settings = table()
@@ -96,6 +102,7 @@ tile_looks = table()  # its distinct rotations are tile_looks up to tile_looks_e
 tile_looks_end = table()
 # Hidden tiles in the same pool cannot be told apart by that player.
 tile_pool = state("POOLS")
+is_dealt = state()  # whether they were dealt anew
 
 tile_terrains = table()  # a bit for each kind of its segments
 tile_fits = table()  # where its rows of design_fits start
@@ -167,6 +174,8 @@ silent_seats = state("ACTIONS")  # a bit for each
 
 action_is_default = table()
 action_notation = table()  # for each argument of each action
+action_luck = table()  # a random key made from its word
+action_gauge = table()
 ask_site = table()
 ask_default = table()
 ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple

@@ -49,6 +49,11 @@ def draw_move(ask: int, salt: int) -> int:
     raise NotImplementedError
 
 
+def exchange_tiles() -> None:
+    """Put each hidden tile's `stand_in` in its place, with all that the rules have noted of it."""
+    raise NotImplementedError
+
+
 def save_state(copy: int) -> None:
     raise NotImplementedError
 

@@ -76,12 +76,15 @@ class Asks:
                 if isinstance(c, Choose | core.Let)
             ]
             body = core.Block(NOTHING, (*lets, action.effect))
+            if self.unit.watched:
+                acting = Op(NOTHING, f"act_as({self.unit.gauge('action', action.origin)})")
+                body = core.Block(NOTHING, (acting, body, Op(NOTHING, "act_as(0)")))
             effect = body if effect is PASS else core.If(NOTHING, Op(TRUTH, f"chosen[0] == {number}"), body, effect)
         return len(program.asks), effect
 
     def add_listers(self, ask: int, actions: dict[int, Action], env: Env, is_chance: bool) -> None:
         self.listers[ask] = self.proposers[ask] = self.lister(actions, env, is_chance)
-        if self.unit.traced:
+        if self.unit.traced or self.unit.watched:
             return
         if is_chance:
             self.drawers[ask] = self.drawer(actions, env)

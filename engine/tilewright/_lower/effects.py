@@ -105,9 +105,20 @@ class Effects:
         if self.unit.traced:
             note = self.unit.note(Note(score.origin))
             points = f"trace_payment({note}, {player}, {score.category}, lambda: {points}, supposing[0])"
+        if self.unit.watched:
+            points = self.watched_payment(score, points, out)
         if score.announcement:
             points = out.variable(points)
         out(f"award({player}, {score.category}, {points}, {self.unit.site(score.origin.place)})")
         if score.announcement:
             arguments = (core.Op(score.player.type, player), core.Op(score.points.type, points))
             out(self.formulas.call(core.Call(core.NOTHING, score.announcement, arguments), env))
+
+    def watched_payment(self, score: core.Score, amount: str, out: Writer) -> str:
+        """What a variant's line moves is the amount, less the amount without that line."""
+        out("open_payment()")
+        points = out.variable(amount)
+        with out.block("while mute_next()"):
+            out(f"gauge_points[muted[0]] += {points} - ({amount})")
+        out(f"close_payment({self.unit.gauge('payment', score.origin)}, {points})")
+        return points

@@ -117,6 +117,8 @@ class _Machine:
             self.out(f"{self.counter} = {label}", f"return {WAITING}")
 
     def jump(self, line: core.GoTo | core.End, out: Writer) -> None:
+        if self.unit.watched:
+            out("act_as(0)")
         if isinstance(line, core.GoTo):
             out(f"spend({self.unit.site(line.place)})")
             self.go(self.step_label(line.step))

@@ -6,14 +6,37 @@ import ast
 import functools
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 
-from tilewright._kernel import arithmetic, cells, driver, features, memory, moves, pieces
+from tilewright._kernel import (
+    arithmetic,
+    cells,
+    contest,
+    dealing,
+    driver,
+    features,
+    greedy,
+    memory,
+    moves,
+    options,
+    pieces,
+    tree,
+    watch,
+)
 from tilewright._lower.hoist import hoist_invariants
 from tilewright._lower.unit import is_pure
+from tilewright._program import Purpose
 
-_MODULES = (memory, arithmetic, cells, features, pieces, moves, driver)
+_MODULES = (memory, arithmetic, cells, features, pieces, moves, dealing, driver)
+_FURTHER_MODULES = {"search": (options, greedy, tree, contest), "watch": (watch,)}
+ENTRIES = {
+    "play": driver.ENTRIES,
+    "trace": driver.TRACED_ENTRIES,
+    "search": driver.ENTRIES + contest.ENTRIES,
+    "watch": watch.ENTRIES,
+}
 _FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -22,20 +45,27 @@ _FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
 _LARGEST_INLINED = 80  # nodes
 
 
-@functools.cache
-def kernel_arrays() -> dict[str, memory.Array]:
-    return {name: value for name, value in vars(memory).items() if isinstance(value, memory.Array)}
+def _modules(purpose: Purpose) -> tuple[ModuleType, ...]:
+    return _MODULES + _FURTHER_MODULES.get(purpose, ())
 
 
 @functools.cache
-def _kernel_source() -> str:
-    return "\n".join(Path(module.__file__ or "").read_text(encoding="utf-8") for module in _MODULES[1:])
+def kernel_arrays(purpose: Purpose = "play") -> dict[str, memory.Array]:
+    names = (item for module in _modules(purpose) for item in vars(module).items())
+    return {name: value for name, value in names if isinstance(value, memory.Array)}
 
 
-def link(source: str, sizes: dict[str, int], entries: Iterable[str], optimise: bool) -> str:
-    constants = {name: value for module in _MODULES for name, value in vars(module).items() if type(value) is int}
-    tree = ast.parse(f"{_kernel_source()}\n{source}")
-    linker = _Linker({f.name: f for f in tree.body if isinstance(f, ast.FunctionDef)}, constants | sizes, optimise)
+@functools.cache
+def _kernel_source(purpose: Purpose) -> str:
+    return "\n".join(Path(module.__file__ or "").read_text(encoding="utf-8") for module in _modules(purpose)[1:])
+
+
+@functools.lru_cache(maxsize=8)  # parameters are data, so a sweep links the same text again and again
+def link(source: str, sizes: tuple[tuple[str, int], ...], entries: tuple[str, ...], purpose: Purpose) -> str:
+    names = (item for module in _modules(purpose) for item in vars(module).items())
+    constants = {name: value for name, value in names if type(value) is int} | dict(sizes)
+    body = ast.parse(f"{_kernel_source(purpose)}\n{source}").body
+    linker = _Linker({f.name: f for f in body if isinstance(f, ast.FunctionDef)}, constants, purpose != "trace")
     needed: dict[str, ast.FunctionDef] = {}
     pending = list(entries)
     while pending:

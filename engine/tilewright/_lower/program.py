@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from tilewright._check.checker import Checked
 from tilewright._check.core import PASS
-from tilewright._kernel.driver import ENTRIES, TRACED_ENTRIES
+from tilewright._kernel.options import SAVED_STATES
+from tilewright._lower.exchange import add_exchange
 from tilewright._lower.flows import Flows
-from tilewright._lower.link import evaluate, kernel_arrays, link
+from tilewright._lower.link import ENTRIES, evaluate, kernel_arrays, link
 from tilewright._lower.tables import sizes_of, tables_of
 from tilewright._lower.unit import Unit, Writer
-from tilewright._program import Program, index_mask
+from tilewright._program import Program, Purpose, index_mask
 
 
-def lower(checked: Checked, traced: bool = False) -> Program:
-    """A traced program also reports its terms and failed conditions. Its state is laid out like the plain one's."""
+def lower(checked: Checked, purpose: Purpose) -> Program:
+    """The state is laid out alike for every purpose but watching, and the actions are numbered alike for all."""
     world = checked.world
-    program = Program(world.composition.game.name, world.players, sizes=sizes_of(checked))
+    program = Program(world.composition.game.name, world.players, purpose, sizes=sizes_of(checked))
     program.kinds, program.choices, program.categories = world.kinds, world.choices, world.categories
     program.zones, program.parameters, program.warnings = world.zones, checked.parameters, checked.warnings
     program.modules, program.files = list(world.composition.modules), world.composition.files
@@ -27,12 +30,13 @@ def lower(checked: Checked, traced: bool = False) -> Program:
     for sheet in world.composition.of_kind("position_sheet")[:1]:
         program.position_lines = {name.text: template.text for name, template in sheet.node}
 
-    unit = Unit(program, traced)
+    unit = Unit(program, world.gauges or {})
     for slot in world.slots:
         unit.stored(slot)
     flows = Flows(unit)
     flows.add_root(checked.root)
-    entries = [*(TRACED_ENTRIES if traced else ENTRIES)]
+    add_exchange(unit)
+    entries = program.entries = [*ENTRIES[purpose]]
     for index, question in enumerate(checked.questions):
         out = Writer(unit)
         out("enter(0)", f"return {flows.effects.formulas.value(question, {})}")
@@ -42,15 +46,23 @@ def lower(checked: Checked, traced: bool = False) -> Program:
     program.variables = list(unit.slots.values())
     program.sizes["ROW"] = 1 + max((len(action.arguments) for action in program.actions), default=0)
     program.sizes["ACTIONS"] = len(program.actions) + 1
+    program.sizes["ASKS"] = len(program.asks) + 1
+    program.sizes["GAUGES"] = len(unit.gauges) + 1
     program.sizes["CATEGORIES"] = len(program.categories)
     program.forms = list(dict.fromkeys(action.form for ask in program.asks[1:] for action in ask.actions.values()))
     program.sizes["FORMS"] = len(program.forms)
     program.sizes["OUTCOME"] = 1 + program.sizes["SEATS"] * (1 + len(program.categories))
     program.sizes["SUPPOSES"] = unit.supposes
     tables = tables_of(checked, program) | {"ask_site": [0, *(unit.site(ask.origin.place) for ask in program.asks)]}
+    if unit.watched:
+        tables["action_gauge"] = [0, *(unit.gauge("action", action.origin) for action in program.actions)]
     program.sites = list(unit.sites)
     _lay_out(program, unit, tables)
-    program.source = link(unit.source(), program.sizes, entries, optimise=not traced)
+    program.source = link(unit.source(), tuple(program.sizes.items()), tuple(entries), purpose)
+    # Lines that only decide a count or a default are settled at load, and never run.
+    reached = {int(number) for number in re.findall(r"(?:probe\(|close_payment\(|act_as\()(\d+)", program.source)}
+    in_setup = {action.origin for action in program.asks[0].actions.values()}
+    program.gauges = {n: gauge for gauge, n in unit.gauges.items() if n in reached and gauge.origin not in in_setup}
     return program
 
 
@@ -64,7 +76,7 @@ def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None
         program.arrays[name] = (buffer, ends[buffer], length)
         ends[buffer] += length
 
-    for name, array in kernel_arrays().items():
+    for name, array in kernel_arrays(program.purpose).items():
         if array.buffer != "table":
             place(name, array.buffer, evaluate(array.size, program.sizes))
     for name, (buffer, length) in unit.arrays.items():
@@ -75,7 +87,8 @@ def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None
         ends[buffer] = max(ends[buffer], start + index_mask(length) + 1)
     program.table += [0] * (ends["table"] - len(program.table))
     start = ends["work"]
-    program.arrays["saved_states"] = ("work", start, (unit.supposes + 1) * ends["state"])
+    copies = unit.supposes + (SAVED_STATES if program.purpose == "search" else 1)
+    program.arrays["saved_states"] = ("work", start, copies * ends["state"])
     program.work_size = start + program.arrays["saved_states"][2]
 
     program.initial_state = [0] * ends["state"]

@@ -37,6 +37,8 @@ def sizes_of(checked: Checked) -> dict[str, int]:
         "SEATS": seats,
         "TILE_COUNT": tiles,
         "TILES": tiles + 1,
+        "DESIGNS": len(checked.designs) + 1,
+        "BOARDS": len(areas),
         "SEGMENTS": 1 + sum(design.count * len(design.shape.segments) for design in checked.designs),
         "FIGURE_COUNT": sum(count * (1 if shared else seats - 1) for count, shared in checked.figures),
         "ZONES": world.zone_count + 1,
@@ -197,6 +199,7 @@ def _actions(program: Program) -> Tables:
                 by_form.append(offered.number if offered.form == form else -1)
     return {
         "action_notation": notations,
+        "action_luck": [0, *(luck_of(action.word) for action in program.actions)],
         "action_is_default": [0, *(int(action.is_default) for action in program.actions)],
         "ask_default": [0, *(sum(a.number for a in ask.actions.values() if a.is_default) for ask in program.asks)],
         "ask_action": by_form,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from tilewright._check.core import Flow, Slot
 from tilewright._errors import Place, mistake
-from tilewright._program import Note, Program, Site, Variable
+from tilewright._program import Gauge, Note, Origin, Program, Site, Variable
 from tilewright._types import (
     BOARD,
     CELL,
@@ -91,9 +91,11 @@ class Writer:
 
 
 class Unit:
-    def __init__(self, program: Program, traced: bool) -> None:
+    def __init__(self, program: Program, gauges: dict[Gauge, int]) -> None:
         self.program = program
-        self.traced = traced
+        self.traced = program.purpose == "trace"
+        self.watched = program.purpose == "watch"
+        self.gauges = gauges
         self.functions: dict[str, str] = {}  # the name of each, by its text
         self.arrays: dict[str, tuple[str, int]] = {}  # buffer and length
         self.initial: dict[str, list[int]] = {}
@@ -121,6 +123,9 @@ class Unit:
     def note(self, note: Note) -> int:
         self.program.notes.append(note)
         return len(self.program.notes) - 1
+
+    def gauge(self, kind: str, origin: Origin) -> int:
+        return self.gauges.setdefault(Gauge(kind, origin), len(self.gauges) + 1)
 
     def function(self, parameters: list[str], body: Writer, name: str = "") -> str:
         """Add a function, unless there is one alike, and return its name."""

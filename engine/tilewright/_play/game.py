@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import secrets
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from tilewright._errors import Refusal, RulesError, UsageError
 from tilewright._play.match import Match
 from tilewright._play.notation import Move
+from tilewright._play.runtime import mixed_bits
 from tilewright._version import VERSION
 
 RECORD_FORMAT = 1
@@ -130,6 +132,15 @@ class Game:
             match.rewind([played for played in match.history() if played.number < before])
             raise
 
+    def bot_move(self, bot: str = "greedy", player: int | None = None, seed: int | None = None) -> Move:
+        """The move that a bot would make for a player, from what he can see. It is not played."""
+        from tilewright._play.bots import bot_move, bot_named
+
+        if not isinstance(bot, str):
+            raise UsageError(f"A bot is named by a text such as 'mcts:200', not {bot!r}.")
+        seed = secrets.randbits(48) if seed is None else whole_number(seed, "The seed")
+        return bot_move(self._match, bot_named(bot), self._seat(player), seed)
+
     def undo(self) -> None:
         """Go back to before the last player's move. With `manual_chance`, a chance move counts as a move."""
         match = self._match
@@ -161,12 +172,12 @@ class Game:
 
     def sample(self, player: int, seed: int) -> Game:
         """A game that looks the same to the player, with all that is hidden from him, and the draws, dealt anew."""
-        from tilewright._play.view import dealt_anew
-
         seat, seed = self._seat(whole_number(player, "A player")) or 0, whole_number(seed, "The seed")
         match, own = self._match.without_together(seat)
         if match.runtime.program.sizes["HAS_SECRETS"]:
-            match.dealt, match.setup, match.setup_keys = tuple(dealt_anew(match.reading(), seat, seed)), (), ()
+            with match.runtime.machine.lock:
+                match.call("deal_anew", seat, mixed_bits(seed))
+            match.dealt, match.setup, match.setup_keys = tuple(match.state), (), ()
             match.rewind([])
         match.repeat(own)
         match.typed_draws = {}

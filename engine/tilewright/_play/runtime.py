@@ -15,7 +15,7 @@ from tilewright._errors import RulesError, UsageError, mistake
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
 from tilewright._play.script import Script
-from tilewright._program import Program
+from tilewright._program import Program, Purpose
 from tilewright._selection import Selection
 from tilewright._types import ZONE
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from tilewright._play.trace import Tracer
 
 BACKENDS = ("auto", "python", "native")
-_MOST_KEPT = 64
-_kept: dict[tuple[Selection, str], Runtime] = {}
+_MOST_KEPT = 128
+_kept: dict[tuple[Selection, str, Purpose], Runtime] = {}
 
 
 def seed_bits(seed: int) -> int:
@@ -47,12 +47,14 @@ def chosen_backend(backend: str) -> str:
     return "native"
 
 
-def runtime_for(selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None) -> Runtime:
-    key = (selection, chosen_backend(backend))
+def runtime_for(
+    selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None, purpose: Purpose = "play"
+) -> Runtime:
+    key = (selection, chosen_backend(backend), purpose)
     runtime = _kept.pop(key, None)
-    if runtime is None or not (runtime.program.files == sources if sources else is_current(runtime.program)):
-        runtime = Runtime(selection, build(selection, sources=sources), key[1])
-        if runtime.program.has_playable and not selection.positions:
+    if runtime is None or not is_current(runtime.program, sources):
+        runtime = Runtime(selection, build(selection, purpose, sources), key[1])
+        if runtime.program.has_playable and not selection.positions and purpose != "watch":
             runtime.require_playable()
     if len(_kept) >= _MOST_KEPT:
         _kept.pop(next(iter(_kept)), None)
@@ -77,11 +79,12 @@ class Runtime:
         self.first_zone = next((z.number for z in program.zones if z.type == ZONE and not z.per_player), 0)
         self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
         self.openings: dict[tuple[int, int], State] = {}
+        self.relatives = {program.purpose: self}
 
     def __reduce__(self) -> tuple[object, ...]:
         # The rules' text goes along, so that a game means the same wherever and whenever it is unpickled.
         backend = "auto" if self.backend == "native" else self.backend
-        return runtime_for, (self.selection, backend, self.program.files)
+        return runtime_for, (self.selection, backend, self.program.files, self.program.purpose)
 
     @functools.cached_property
     def machine(self) -> Machine:
@@ -97,10 +100,20 @@ class Runtime:
         return PythonMachine(self.program, Functions(self.notation))
 
     @functools.cached_property
+    def initial_state(self) -> State:
+        return self.machine.state_from(self.program.initial_state)
+
+    @functools.cached_property
     def tracer(self) -> Tracer:
         from tilewright._play.trace import Tracer
 
-        return Tracer(build(self.selection, traced=True, sources=self.program.files))
+        return Tracer(build(self.selection, "trace", self.program.files))
+
+    def able_to(self, purpose: Purpose) -> Runtime:
+        """The same rules, compiled for another purpose."""
+        if purpose not in self.relatives:
+            self.relatives[purpose] = runtime_for(self.selection, self.backend, self.program.files, purpose)
+        return self.relatives[purpose]
 
     def name(self, folder: Path) -> str | list[str]:
         loose_game = self.program.game not in self.selection.names
@@ -125,7 +138,7 @@ class Runtime:
             if not fewest <= players <= most:
                 allowed = f"{fewest} to {most}" if fewest < most else f"{most}"
                 raise UsageError(f"{self.program.game} is for {allowed} players, not {players}.")
-            state = self.machine.state_from(self.program.initial_state)
+            state = self.initial_state[:]
             try:
                 with self.machine.lock:
                     self.machine.call("begin", state, players, setup_lines, self.first_zone)

@@ -50,7 +50,7 @@ class Script(dict[str, bytes]):
             for start in range(0, len(moves), SCRIPT_LINES):
                 piece = moves[start : start + SCRIPT_LINES]
                 with machine.lock:
-                    machine.load_script(b"".join(map(self.__getitem__, piece)))
+                    machine.fill("script", b"".join(map(self.__getitem__, piece)))
                     if not machine.call("play_script", state, len(piece)):
                         return False
         except (_Unusual, Unreadable, RulesError):

@@ -1,9 +1,7 @@
-"""What a player can see of a game, and games that would look the same to him."""
+"""What a player can see of a game."""
 
 from __future__ import annotations
 
-import random
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -97,35 +95,3 @@ def _shown(reading: Reading, variable: Variable, row: int, seat: int) -> Any:
     if variable.index == PLAYER:
         return [single(other) for other in reading.seats()]
     return {name: single(index) for index, name in enumerate(reading.program.kinds[variable.index], 1)}
-
-
-def dealt_anew(reading: Reading, seat: int, seed: int) -> list[int]:
-    """A state in which the tiles that the seat cannot tell apart have changed places."""
-    program, old = reading.program, reading.state
-    seats = program.sizes["SEATS"]
-    pools: defaultdict[int, list[int]] = defaultdict(list)
-    for zone in range(1, program.sizes["ZONES"]):
-        for tile in () if reading.sees(seat, zone) else reading.tiles_in(zone):
-            pools[reading.at("tile_pool", tile * seats + seat)].append(tile)
-    generator = random.Random(seed)
-    swap: dict[int, int] = {}
-    for _, tiles in sorted(pools.items()):
-        swap.update(zip(tiles, generator.sample(sorted(tiles), len(tiles)), strict=True))
-
-    state = list(old)
-    rows = {"tile_zone": 1, "tile_next": 1, "tile_previous": 1, "tile_pool": seats}
-    rows |= {variable.array: 1 for variable in program.variables if variable.owner == TILE}
-    for array, size in rows.items():
-        start = program.offset(array)
-        for tile, other in swap.items():
-            state[start + other * size : start + (other + 1) * size] = old[
-                start + tile * size : start + (tile + 1) * size
-            ]
-    pointers = dict.fromkeys(("tile_next", "tile_previous", "zone_first", "zone_last"), 1)
-    pointers |= {v.array: v.row_size if v.type.is_list else 1 for v in program.variables if v.type.element == TILE}
-    for array, size in pointers.items():
-        _, start, length = program.arrays[array]
-        for index in range(length):
-            if size == 1 or index % size:  # a list's row starts with its length
-                state[start + index] = swap.get(state[start + index], state[start + index])
-    return state
