@@ -31,6 +31,11 @@ class Hooks:
         """Return Python functions by name, which rules can declare with `function` and then call."""
         raise NotImplementedError
 
+    @_hookspec
+    def tilewright_painters(self, game: str) -> Mapping[str, str | Callable[..., str | None]] | None:
+        """Return art for the parts of this game's pictures, each as SVG or a function that gives it; or None."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:
@@ -47,6 +52,7 @@ class Offer:
 class Catalogue:
     offers: list[Offer] = field(default_factory=list)
     functions: dict[str, Callable[..., int]] = field(default_factory=dict)
+    painters: dict[str, pluggy.HookCaller] = field(default_factory=dict)  # by plugin; called for a picture only
     broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
 
     def games(self) -> list[str]:
@@ -93,6 +99,9 @@ def catalogue() -> Catalogue:
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")
             if manager.has_plugin(entry.value):
                 manager.unregister(name=entry.value)
+    for painter in manager.hook.tilewright_painters.get_hookimpls():
+        others = manager.get_plugins() - {painter.plugin}
+        found.painters[painter.plugin_name] = manager.subset_hook_caller("tilewright_painters", others)
     return found
 
 

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli import authoring, describe, new, score, simulate, tiles
+from tilewright._cli import authoring, describe, new, render, score, simulate, tiles
 from tilewright._version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(score.score)
 app.command()(simulate.simulate)
+app.command()(render.render)
 app.command()(authoring.check)
 app.command()(authoring.test)
 app.command()(describe.describe)

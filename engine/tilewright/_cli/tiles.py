@@ -15,33 +15,44 @@ from tilewright._selection import SHEET_SUFFIXES, select
 def tiles(
     rules: RulesArgument,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a sheet: .csv, .tsv or .xlsx.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write a sheet (.csv, .tsv, .xlsx) or a picture (.svg, .png)."
+        ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Write over a file that exists.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a game's tiles with their ids, or write them as a sheet to edit.
+    """Show a game's tiles with their ids, write them as a sheet to edit, or draw them.
 
     Example: tilewright tiles neom -o my-tiles.csv
     """
+    from tilewright._batch.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._batch.tile_sheet import is_complete, tile_table, write_sheet
     from tilewright._build import checked_rules
+    from tilewright._pictures.tile_sheet import picture_of_tiles
     from tilewright._play.runtime import runtime_for
 
     with plain_errors():
-        runtime_for(select(rules), "python")  # refuses tiles that the game cannot be played with
+        runtime = runtime_for(select(rules), "python")  # refuses tiles that the game cannot be played with
         checked = checked_rules(select(rules))
         header, *rows = table = tile_table(checked)
         if output is not None:
-            if output.suffix.lower() not in SHEET_SUFFIXES:
-                raise UsageError("The name of a sheet ends in .csv, .tsv or .xlsx.")
+            if output.suffix.lower() not in (*SHEET_SUFFIXES, *PICTURE_SUFFIXES):
+                raise UsageError(
+                    "The name of a sheet ends in .csv, .tsv or .xlsx, and that of a picture in .svg or .png."
+                )
             if output.exists() and not force:
                 raise UsageError(f"{output} exists already. Choose another name, or add --force.")
-            if not is_complete(checked):
+            if output.suffix.lower() in PICTURE_SUFFIXES:
+                if warning := write_picture(picture_of_tiles(runtime), output):
+                    tell(f"warning: {warning}")
+            elif is_complete(checked):
+                write_sheet(table, output)
+            else:
                 raise UsageError(
                     "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."
                 )
-            write_sheet(table, output)
             tell(f"{counted(len(rows), 'tile')} written to {output}.")
         elif as_json:
             show_json([{name: cell for name, cell in zip(header, row, strict=True) if cell != ""} for row in rows])

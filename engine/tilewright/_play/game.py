@@ -159,6 +159,15 @@ class Game:
         }
         return head | view_of(match.seen_by(seat).reading(), seat)
 
+    def picture(self, player: int | None = None) -> str:
+        """What a player, or with None an onlooker, can see; as SVG text."""
+        from tilewright._pictures.position import picture_of_view
+
+        return picture_of_view(self._match.runtime, self.view(player))
+
+    def _repr_svg_(self) -> str:
+        return self.picture()
+
     def sample(self, player: int, seed: int) -> Game:
         """A game that looks the same to the player, with all that is hidden from him, and the draws, dealt anew."""
         from tilewright._play.view import dealt_anew
