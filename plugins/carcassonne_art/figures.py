@@ -10,7 +10,8 @@ _BUILDER = "M-9 13V9l2-2V-6h4v-2h-6v-2.5h3.5V-16h11v5.5H9V-8H3v2h4V7l2 2v4z"
 _ROLES = {
     "bishop": '<path d="M-5-14q-1-6 5-11 6 5 5 11z" fill="#fff"/><path d="M0-22v7m-2.5-4.5h5"/>',
     "innkeeper": '<path d="M10-13h7v9h-7z" fill="#f6cf2e"/><path d="M17-11h3v5h-3M10-11h7" fill="none"/>',
-    "toll_keeper": '<path d="M-17 10h34v4h-34z" fill="#fff"/><path d="M-14 12h30" stroke-width="4" stroke-dasharray="4"/>',
+    "toll_keeper": '<path d="M-17 10h34v4h-34z" fill="#fff"/>'
+    '<path d="M-14 12h30" stroke-width="4" stroke-dasharray="4"/>',
 }
 
 

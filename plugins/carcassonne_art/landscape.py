@@ -21,7 +21,8 @@ _SPRITES = {
     '<path d="M0-2v3" stroke-width="1.3"/>',
     "gate": f'<path d="M-8 6V-8h3v2h3.3v-2h3.4v2H5v-2h3V6z" fill="{_STONE}"/>'
     f'<path d="M-3.5 6V1a3.5 3.5 0 0 1 7 0v5z" fill="{_MORTAR}"/>',
-    "tree": '<ellipse cx="1.5" cy="6" rx="5" ry="1.6" fill="#7ea24a" stroke="none"/><path d="M0 6V1" stroke-width="1.6"/>'
+    "tree": '<ellipse cx="1.5" cy="6" rx="5" ry="1.6" fill="#7ea24a" stroke="none"/>'
+    '<path d="M0 6V1" stroke-width="1.6"/>'
     '<path d="M-3 3a3.2 3.2 0 0 1-1-6 4 4 0 0 1 8 0 3.2 3.2 0 0 1-1 6z" fill="#56913d" stroke="#35612a"/>',
     "grass": '<path d="M-2 2-3-1M0 2v-4M2 2l1-3" stroke="#7ba047" stroke-width=".9" stroke-linecap="round"/>',
     "monastery": '<ellipse cy="4" rx="21" ry="17" fill="#e4dcae" stroke="#56813a" stroke-width="2.2"/>'
@@ -55,9 +56,9 @@ def _of_kind(tile: Data, *kinds: str) -> list[Data]:
 def field(segment: Data, tile: Data) -> str:
     plants = []
     for x, y, clearance in segment["room"]:
-        lot = _lot(tile, x, y, 9)
+        lot = _lot(tile, x, y, 8)
         if lot < 3:
-            plants.append(_sprite("tree" if lot == 0 and clearance >= 9 else "grass", x, y))
+            plants.append(_sprite("tree" if lot < 2 and clearance >= 11 else "grass", x, y))
     return "".join(plants)
 
 
@@ -87,13 +88,13 @@ def river(segment: Data, tile: Data) -> str | None:
     path, (x, y) = segment["path"], segment["along"][-1]
     bank = water = ""
     if len(segment["ports"]) == 1:
-        radius = 11 if tile["facts"].get("spring") else 24
+        radius = 22 if tile["facts"].get("lake") else 11
         bank = f'<circle cx="{x}" cy="{y}" r="{radius + 1.5}" fill="{_BANK}"/>'
         water = f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{_WATER}"/>'
         if tile["facts"].get("spring"):
             rocks = f"M{x - 15} {y - 4}l5-13 5 4 6-10 7 11 3-3 5 11q-15-5-31 0z"
             water += f'<path d="{rocks}" fill="#b5ae9f" stroke="{_MORTAR}"/>'
-        else:
+        elif tile["facts"].get("lake"):
             water += _stroke(f"M{x - 8} {y - 12}q2-3 4 0t4 0 4 0m-8 25q2-3 4 0t4 0 4 0", _RIPPLE, 1.1)
     ripples = "".join(f"M{x - 4} {y}q2-3 4 0t4 0" for x, y in segment["along"][3:-2:6])
     return bank + _stroke(path, _BANK, 18) + _stroke(path, _WATER, 15) + water + _stroke(ripples, _RIPPLE, 1.1)
@@ -103,7 +104,7 @@ def city(segment: Data, tile: Data) -> str | None:
     if not segment["path"]:
         return None
     wall, along = segment["edge"], segment["along"]
-    parts = [f'<path d="{segment["path"]}" fill="#d3a264"/>']
+    parts = [f'<path d="{segment["path"]}" fill="#c48c52"/>']
     if wall:
         battlements = _stroke(wall, _MORTAR, 1.8, ' stroke-dasharray="2.5 3"')
         parts += [_stroke(wall, _MORTAR, 6.5), _stroke(wall, _STONE, 4.5), battlements]
@@ -131,9 +132,10 @@ def monastery(segment: Data, tile: Data) -> str:
     return _sprite("monastery", x, max(y, 25))
 
 
-def crossing(tile: Data) -> str:
-    """A hamlet shows that roads end here."""
-    ends = [segment["along"][-1] for segment in _of_kind(tile, "road") if segment["meets"] == "road"]
+def hamlet(tile: Data) -> str:
+    """It shows that roads end here."""
+    stubs = [segment for segment in _of_kind(tile, "road") if len(segment["ports"]) == 1]
+    ends = [stub["along"][-1] for stub in stubs if stub["meets"] in ("road", "river", None)]
     if not ends:
         return ""
     x, y = ends[0]
@@ -143,13 +145,13 @@ def crossing(tile: Data) -> str:
 
 PARTS: dict[str, str | Callable[..., str | None]] = {
     "defs": _DEFS,
-    "ground": '<rect width="100" height="100" fill="#a5c566"/>',
+    "ground": '<rect width="100" height="100" fill="#aecd70"/>',
     "segment field": field,
     "segment road": road,
     "segment river": river,
     "segment city": city,
     "segment monastery": monastery,
-    "face": crossing,
+    "face": hamlet,
     "fact spring": "",
     "fact lake": "",
 }

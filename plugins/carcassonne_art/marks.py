@@ -12,7 +12,8 @@ _INN = (
 )
 _CATHEDRAL = (
     '<g transform="scale(1.2)"><path d="M-6-3 0-10l6 7v15H-6z" fill="#f1ecdf"/>'
-    '<path d="M-13-7h7v19h-7zM6-7h7v19H6z" fill="#dcd5c4"/><path d="M-14-7l4.5-12L-5-7zM5-7l4.5-12L14-7z" fill="#3d5a80"/>'
+    '<path d="M-13-7h7v19h-7zM6-7h7v19H6z" fill="#dcd5c4"/>'
+    '<path d="M-14-7l4.5-12L-5-7zM5-7l4.5-12L14-7z" fill="#3d5a80"/>'
     '<circle cy="-1" r="2.7" fill="#f6cf2e"/><path d="M-2.5 12V7L0 4l2.5 3v5z" fill="#33291d"/>'
     '<path d="M0-10v-6m-2 2h4M-9.5-3v5m19-5v5" stroke-width="1.2"/></g>'
 )

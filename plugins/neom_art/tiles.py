@@ -16,6 +16,7 @@ _GROUNDS = {
     **dict.fromkeys(("flood", "fire", "crime"), "#e9aaa0"),
 }
 _ARMS = {"N": "M50 0V50", "E": "M100 50H50", "S": "M50 100V50", "W": "M0 50H50"}
+_LOT = '<rect x="22" y="19" width="56" height="49" rx="9" fill="#ebe7dc" stroke="#4c4d55" stroke-width="2.5"/>'
 _RAW = ("wood", "stone", "coal", "ore", "oil", "gas")
 _LUXURIES = ("electronics", "jewelry", "cars")
 _MOST_GOODS = 3
@@ -50,9 +51,8 @@ def road(segment: Data, tile: Data) -> str:
 def face(tile: Data) -> str:
     facts = tile["facts"]
     kind = facts.get("type", "")
-    lot = f'<rect x="23" y="21" width="54" height="46" rx="7" fill="{_GROUNDS.get(kind, "#d8d6d0")}"/>'
     building = sprite(kind, 50, 43) if kind in BUILDINGS else _text(kind, 50, 47, 10, 50)
-    return lot + building + _plate(tile) + _points(tile) + _goods(facts.get("produces", [])) + _yields(facts)
+    return _LOT + building + _plate(tile) + _points(tile) + _goods(facts.get("produces", [])) + _yields(facts)
 
 
 def _plate(tile: Data) -> str:
@@ -61,7 +61,8 @@ def _plate(tile: Data) -> str:
     price += ["/".join(options) for options in facts.get("needs", ())]
     terms = [" + ".join(price)] * bool(price) + [f"after {'/'.join(ids)}" for ids in facts.get("after", ())]
     paper, ink = (INK, "#fff") if facts.get("deck") == "anchor" else ("#fffcf4", INK)
-    plate = f'<rect x="4" y="61" width="92" height="{20 if terms else 14}" rx="3" fill="{paper}" stroke="{INK}" stroke-width=".6"/>'
+    box = f'x="4" y="61" width="92" height="{20 if terms else 14}" rx="3"'
+    plate = f'<rect {box} fill="{paper}" stroke="{INK}" stroke-width=".6"/>'
     name = _text(tile["name"] or tile["id"], 50, 70.5 if terms else 71, 9, 89, ink, bold=True)
     return plate + name + (_text(", ".join(terms), 50, 78.3, 7, 89, ink) if terms else "")
 
@@ -100,7 +101,7 @@ def _yields(facts: Data) -> str:
         box = f'x="{3 + 19 * column}" y="83.5" width="17" height="14" rx="{radius}"'
         parts.append(f'<rect {box} fill="#ffd94a" stroke="{INK}" stroke-width=".8"/>')
         parts.append(_text(f"${amount}" if radius == 7 else f"{amount:+}", 11.5 + 19 * column, 93.6, 9, 16, bold=True))
-    signs = [name for name in ("power", "pollutes") if name in facts]
+    signs: list[str] = [name for name in ("power", "pollutes") if name in facts]
     signs += [f"protects-{danger}" for danger in facts.get("protects", ()) if f"protects-{danger}" in SIGNS]
     step = 14 if len(signs) < 4 else 9
     return "".join(parts + [sprite(name, 91 - step * column, 90.5) for column, name in enumerate(signs)])

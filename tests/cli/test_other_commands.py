@@ -93,6 +93,6 @@ def test_list_shows_games_variants_and_parameters():
     assert {"river", "inns", "traders", "village"} <= {variant["name"] for variant in listed["variants"]}
 
 
-@pytest.mark.parametrize("name", ["score", "simulate", "check", "test", "list", "tiles", "describe", "new"])
+@pytest.mark.parametrize("name", ["score", "simulate", "check", "test", "list", "tiles", "describe", "new", "render"])
 def test_every_command_has_help_with_an_example(name):
     assert f"Example: tilewright {name}" in command(name, "--help").stdout

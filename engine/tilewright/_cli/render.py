@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tilewright._cli.common import Backend, BackendOption, plain_errors, tell
-from tilewright._errors import IllegalMove, RecordError, UsageError, listing, shortened
+from tilewright._errors import IllegalMove, RecordError, RulesError, UsageError, listing, shortened
 from tilewright._selection import SHEET_SUFFIXES, items_of, select
 
 
@@ -41,12 +41,13 @@ def render(
     from tilewright._pictures.position import picture_of_match
     from tilewright._play.record_format import checked_record
     from tilewright._play.records import stale_warning
-    from tilewright._play.runtime import runtime_for
+    from tilewright._play.runtime import chosen_backend, runtime_for
 
     with plain_errors():
         if output.suffix.lower() not in PICTURE_SUFFIXES:
             raise UsageError(f"The name of a picture ends in .svg or .png, and {output} does not.")
         _require_records(file)
+        chosen_backend(backend.value)
         added = select([item for text in additions or () for item in items_of(text)])
         found = chosen_record(file, game)
         try:
@@ -57,7 +58,9 @@ def render(
             named = select(record["rules"], confined_to=folder_of(file)) if rules is None else select(rules)
             runtime = runtime_for(with_additions(named, added) if additions else named, backend.value)
             match = match_after(record, runtime, move)
-        except (RecordError, IllegalMove) as error:
+        except (RecordError, IllegalMove, RulesError) as error:
+            if isinstance(error, RulesError) and (rules is not None or additions):
+                raise  # the options may be to blame, not the record
             tell(f"{'standard input' if file == '-' else file}:{found.line}: {error}")
             raise typer.Exit(1) from None
         picture = picture_of_match(match, None if player is None else _player(player, match.player_names()))

@@ -102,13 +102,18 @@ class Art:
             )
         layers.append(layer(plain_art.face(tile), "face"))
         layers += [moved(svg, *turned(point, turns)) for svg, point in plan.marks]
-        spots = {s.spot(turns): _rounded(plan.room.stands[s], turns) for s in reversed(design.segments)}
+        spots = {s.spot(turns): _standing(s, plan, turns) for s in reversed(design.segments)}
         return TilePicture("".join(layers) + _SEAM, spots)
 
 
 def _rounded(point: Point, turns: int) -> Point:
     x, y = turned(point, turns)
     return round(x), round(y)
+
+
+def _standing(segment: Segment, plan: _Plan, turns: int) -> Point:
+    x, y = _rounded(plan.room.stands[segment], turns)
+    return (x + 11, y + 9) if segment.form is Form.INSIDE else (x, y)  # in front of it, so as not to hide it
 
 
 def _segment_data(segment: Segment, plan: _Plan, turns: int) -> dict[str, Any]:

@@ -13,9 +13,9 @@ from tilewright._program import Zone
 _MOST_SHOWN_WHOLE = 12  # cells across; of a larger board only the part in use is drawn
 _RIM = 26
 _SIDE_BY_SIDE = 15
-_CORNERS = "M0 20V0H20M80 0H100V20M100 80V100H80M20 100H0V80"
+_CORNERS = "M-2 18V-2H18M82-2H102V18M102 82V102H82M18 102H-2V82"
 _LAST_LAID = (
-    f'<g class="last-laid" fill="none" stroke-linecap="round"><path d="{_CORNERS}" stroke="#fff" stroke-width="8"/>'
+    f'<g class="last-laid" fill="none" stroke-linecap="round"><path d="{_CORNERS}" stroke="#fff" stroke-width="7"/>'
     f'<path d="{_CORNERS}" stroke="{INK}" stroke-width="4"/></g>'
 )
 
@@ -60,7 +60,9 @@ def _grid(columns: range, rows: range) -> str:
     width, height = TILE * len(columns), TILE * len(rows)
     lines = [f"M{x} 0v{height}" for x in range(0, width + 1, TILE)]
     lines += [f"M0 {y}h{width}" for y in range(0, height + 1, TILE)]
-    labels = [(x, TILE * (n + 0.5), y) for n, x in enumerate(columns) for y in (-8, height + 18)]
+    labels: list[tuple[int, float, float]] = [
+        (x, TILE * (n + 0.5), y) for n, x in enumerate(columns) for y in (-8, height + 18)
+    ]
     labels += [(y, x, TILE * (n + 0.5) + 5) for n, y in enumerate(rows) for x in (-15, width + 15)]
     return (
         f'<rect width="{width}" height="{height}" fill="#eae2ce"/><path d="{"".join(lines)}" stroke="{RULE}"/>'

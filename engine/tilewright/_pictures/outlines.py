@@ -122,7 +122,8 @@ class Outlines:
             self._lead(loose[0], self._gate(unlinked[0], CENTRE), unlinked[0].kind)
             return
         for stub in loose:
-            self._lead(stub, CENTRE, next((other.kind for other in loose if other is not stub), None))
+            kinds = [other.kind for other in loose if other is not stub]
+            self._lead(stub, CENTRE, stub.kind if stub.kind in kinds else next(iter(kinds), None))
         for wide in unlinked if loose else ():
             self.of[loose[0]].path.insert(0, (self._gate(wide, CENTRE), CENTRE))
 

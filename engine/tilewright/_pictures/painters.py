@@ -32,6 +32,9 @@ class Painters:
                     self.offers[part][plugin] = art
         self.defs = "".join(self._painted(plugin, "defs", (), "") or "" for plugin in self.offers["defs"])
 
+    def has(self, part: str) -> bool:
+        return bool(self.offers[part])
+
     def paint(self, part: str, *data: dict[str, Any], tile: str = "") -> str | None:
         """None if no plugin has art for it."""
         plugins = list(self.offers[part])

@@ -10,6 +10,7 @@ from typing import Any
 from tilewright._pictures import plain_art
 from tilewright._pictures.art import art_of, seat_badge
 from tilewright._pictures.board import board_block
+from tilewright._pictures.legend import legend
 from tilewright._pictures.svg import (
     CARD,
     FAINT_INK,
@@ -57,13 +58,14 @@ class _Position:
         boards = self.boards(None)
         cards = self.cards()
         has_own_boards = any(zone.type == BOARD and zone.per_player for zone in self.zones)
-        across = (len(cards) if len(cards) < 4 else math.ceil(len(cards) / 2)) if has_own_boards else min(len(cards), 3)
+        across = len(cards) if len(cards) <= (3 if has_own_boards else 4) else math.ceil(len(cards) / 2)
         width = max(boards.width, across * (cards[0].width + GAP))
         spare = in_rows([self.supply(None), *self.places(None, width)], width)
         title = view["game"] + (", final position" if view["is_over"] else "")
         if view["player"] is not None:
             title += f", as {clipped(view['players'][view['player']], 15, 200)} sees it"
-        page = in_column([line_of_text(title, 15, FAINT_INK), in_rows(cards, width), boards, spare])
+        key = legend(self.art, self.document, width)
+        page = in_column([line_of_text(title, 15, FAINT_INK), in_rows(cards, width), boards, spare, key])
         scores = ", ".join(f"{name} {score}" for name, score in zip(view["players"], view["scores"], strict=True))
         return self.document.finished(page, f"{title}: {scores}")
 

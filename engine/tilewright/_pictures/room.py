@@ -30,6 +30,9 @@ class Room:
         edges = points_along(curve for outline in outlines.of.values() for curve in outline.edge)
         lines = points_along(curve for line in outlines.with_form(Form.LINE) for curve in outlines.of[line].path)
         insides = [outlines.of[segment].centre for segment in outlines.with_form(Form.INSIDE)]
+        # Painters like to put something where a line ends in the open.
+        stubs = [outlines.of[line] for line in outlines.with_form(Form.LINE) if len(line.sides) == 1]
+        insides += [stub.path[-1][-1] for stub in stubs if stub.meets is None]
         return {
             point: min(
                 distance(point, edges) - 3,
@@ -81,10 +84,11 @@ class Room:
         stands = list(self.stands.values())
 
         def merit(point: Point) -> float:
-            apart = 2 * min(distance(point, self.marks), _MARK_SIZE + 4) + min(distance(point, stands), _MARK_SIZE) / 2
+            apart = 2 * min(distance(point, self.marks), _MARK_SIZE + 4) + 0.7 * min(distance(point, stands), 24)
             return apart + min(self.clearance[point], 10) - math.dist(point, near) / 5
 
-        self.marks.append(max(points, key=merit))
+        uncut = [point for point in points if min(point) >= _MARK_SIZE / 2 and max(point) <= 100 - _MARK_SIZE / 2]
+        self.marks.append(max(uncut or points, key=merit))
         return self.marks[-1]
 
     def scenery(self, segment: Segment) -> list[tuple[Point, float]]:

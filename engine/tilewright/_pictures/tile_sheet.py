@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from tilewright._pictures.art import art_of
+from tilewright._pictures.legend import legend
 from tilewright._pictures.svg import FAINT_INK, GAP, TILE, Block, clipped, in_column, in_rows, line_of_text, text
 from tilewright._play.runtime import Runtime
 
@@ -20,6 +21,6 @@ def picture_of_tiles(runtime: Runtime) -> str:
         svg = document.tile(art.tile(design.id).svg) + text(label, TILE / 2, TILE + 14, size, "middle")
         blocks.append(Block(svg, TILE, TILE + 16))
     title = f"{runtime.program.game}: {sum(design.count for design in art.designs.values())} tiles"
-    across = max(6, math.ceil(math.sqrt(1.3 * len(blocks))))
-    page = in_column([line_of_text(title, 15, FAINT_INK), in_rows(blocks, across * (TILE + GAP))])
+    width = (TILE + GAP) * max(6, math.ceil(math.sqrt(1.3 * len(blocks))))
+    page = in_column([line_of_text(title, 15, FAINT_INK), in_rows(blocks, width), legend(art, document, width)])
     return document.finished(page, title)
