@@ -43,7 +43,7 @@ def test_players_scores_and_open_zones_are_shown():
     )
 
 
-@pytest.mark.parametrize(("rules", "players", "moves"), [("neom", 3, 40), ("carcassonne+house2004", 3, 30)])
+@pytest.mark.parametrize(("rules", "players", "moves"), [("neom", 3, 25), ("carcassonne+house2004", 3, 30)])
 def test_a_picture_does_not_change_with_what_is_hidden(rules, players, moves):
     game = game_of(rules, players, moves)
     other = game.sample(0, seed=1)

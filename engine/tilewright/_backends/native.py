@@ -59,8 +59,9 @@ class NativeMachine(Machine):
             0,
             ctypes.cast(self.callback, ctypes.c_void_p).value,
         )
-        self.buffers = (self.table.buffer_info()[0], self.work.buffer_info()[0])
-        self.wanted_at = program.offset("wanted")
+        self.buffers = tuple(ctypes.c_void_p(buffer.buffer_info()[0]) for buffer in (self.table, self.work))
+        self.wanted_at = 4 * program.offset("wanted")
+        self.packers = [struct.Struct(f"{count}i").pack_into for count in range(program.sizes["ROW"] + 1)]
         with _LLVM_LOCK:
             target, signature = _target()
             key = _cache.digest("native", _cache.engine_stamp(), signature, program.source, program.arrays)
@@ -95,7 +96,7 @@ class NativeMachine(Machine):
             return FAILED
 
     def want(self, keys: Sequence[int]) -> None:
-        self.work[self.wanted_at : self.wanted_at + len(keys)] = array("i", keys)
+        self.packers[len(keys)](self.work, self.wanted_at, *keys)
 
     def read(self, scratch: str, start: int, stop: int) -> Sequence[int]:
         offset = self.program.arrays[scratch][1]

@@ -81,7 +81,8 @@ def compare(
         named = {"a": select(a), "b": select(b)}
         return tuple(Side(key, runtime_for(rules, backend.value, purpose="search")) for key, rules in named.items())
 
-    order = _Order("compare", players, games, seed, bots, weaker, max_moves, report, csv, records, jobs, scheduler)
+    command = ["compare", a, b]
+    order = _Order(command, players, games, seed, bots, weaker, max_moves, report, csv, records, jobs, scheduler)
     findings = order.carry_out(sides)
     first, second = findings["sides"]
     if as_json:
@@ -134,7 +135,8 @@ def sweep(
 
         return sweep_sides(select(rules), vary or [], backend.value)
 
-    order = _Order("sweep", players, games, seed, bots, weaker, max_moves, report, csv, records, jobs, scheduler)
+    command = ["sweep", rules, *(part for values in vary or () for part in ("--vary", values))]
+    order = _Order(command, players, games, seed, bots, weaker, max_moves, report, csv, records, jobs, scheduler)
     findings = order.carry_out(sides)
     if as_json:
         show_json(findings)
@@ -158,7 +160,7 @@ def sweep(
 
 @dataclass(frozen=True, slots=True)
 class _Order:
-    command: str
+    command: list[str]
     players: int
     games: int | None
     seed: int | None
@@ -173,7 +175,7 @@ class _Order:
 
     def carry_out(self, load_sides: Callable[[], tuple[Side, ...]]) -> dict[str, Any]:
         with plain_errors():
-            require_extra("lab", f"`{self.command}`", "numpy", "scipy")
+            require_extra("lab", f"`{self.command[0]}`", "numpy", "scipy")
             if self.report:
                 require_extra("lab", "--report", "matplotlib", "jinja2")
             return self.findings(load_sides)

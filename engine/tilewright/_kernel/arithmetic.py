@@ -44,6 +44,11 @@ def scramble(bits: int) -> int:
     return bits ^ (bits >> 15)
 
 
+def next_bits(bits: int) -> int:
+    """Cheaper than `scramble`, and enough for a short run that starts from it."""
+    return ((bits ^ bits >> 15) * 0x735A2D97 + 0x3C6EF373) & LOW_32
+
+
 def random_bits(seed: int, stream: int, count: int) -> int:
     """The `count`th 32 bits of one of a seed's streams."""
     return scramble((seed & LOW_32) ^ scramble(((seed >> 32) + count * 0x3C6EF372 + stream) & LOW_32))

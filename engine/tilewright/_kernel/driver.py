@@ -45,18 +45,18 @@ from tilewright._kernel.memory import (
     wanted,
     written,
 )
-from tilewright._kernel.moves import FOUND, write_move
+from tilewright._kernel.moves import write_move
 from tilewright._kernel.pieces import enter_zone
 from tilewright._kernel.rules import (
     draw_move,
     find_move,
+    guess_move,
     is_candidate_legal,
     list_candidates,
     list_moves,
     restore_state,
     run_rules,
     save_state,
-    select_move,
     skip_to_ending,
 )
 
@@ -141,12 +141,8 @@ def pick_for_player(seat_lane: int, seed: int) -> int:
     """Pick among the candidates until one is legal. Each legal move is then as likely as any other."""
     ask = waiting_at[seat_lane]
     bits = random_bits(seed, CHOICES, move_count[0])
-    count = MOST_MOVES - select_move(ask, MOST_MOVES)
-    if 0 < count < MOST_MOVES:
-        for attempt in range(1, 5):
-            if select_move(ask, bits * count >> 32) == FOUND:
-                return 0
-            bits = scramble(bits + attempt & LOW_32)
+    if guess_move(ask, bits):
+        return 0
     count = list_candidates(ask, MOST_MOVES * ROW) // ROW
     if count == MOST_MOVES:
         count = list_lane(seat_lane)

@@ -10,7 +10,6 @@ from tilewright._kernel.memory import (
     asked,
     chosen,
     lane,
-    lowest_bit,
     moves,
     segment_kind,
     segment_ports,
@@ -21,6 +20,8 @@ from tilewright._kernel.memory import (
     stretch,
     terrain_spot,
     tile_design,
+    tile_looks,
+    tile_looks_end,
     tile_rotation,
     written,
 )
@@ -32,14 +33,12 @@ BY_POSITION = 3
 BY_TURNS = 4
 BY_SPOT = 5
 INNER = 13  # the spot of a segment that reaches no port; the ports are 1 to 12, and named terrains follow
-FOUND = -1
-ILLEGAL = -2
+GUESSES = 24
 
 
-def nth_bit(bits: int, skipped: int) -> int:
-    for _ in range(skipped):
-        bits &= bits - 1
-    return lowest_bit[bits]
+def any_look(tile: int, bits: int) -> int:
+    """One of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
+    return tile_looks[tile] + (bits >> 30 & tile_looks_end[tile] - tile_looks[tile] - 1)
 
 
 def ports_on_board(segment: int) -> int:

@@ -27,11 +27,8 @@ def is_candidate_legal(action: int, row: int) -> int:
     raise NotImplementedError
 
 
-def select_move(ask: int, index: int) -> int:
-    """Put the candidate with this index first in `moves`, and return FOUND or ILLEGAL.
-
-    If there are fewer, or the `ask` cannot count them, return the index less their number.
-    """
+def guess_move(ask: int, bits: int) -> int:
+    """Try a few random moves, if the `ask` allows that. If one is legal, put it first in `moves`."""
     raise NotImplementedError
 
 

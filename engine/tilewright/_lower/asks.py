@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import blake2s
@@ -13,7 +14,7 @@ from tilewright._check.core import NOTHING, PASS, Action, Ask, Choose, Expr, Op
 from tilewright._kernel import moves
 from tilewright._lower.costs import Costs
 from tilewright._lower.effects import Effects
-from tilewright._lower.lists import Env, is_unique
+from tilewright._lower.lists import Env, is_plain_range, is_unique
 from tilewright._lower.unit import Writer
 from tilewright._types import CELL, ROTATION, SEGMENT, TILE, TRUTH, Type
 
@@ -46,7 +47,7 @@ class Asks:
         self.unit = effects.unit
         self.listers: dict[int, str] = {}
         self.cost = Costs()
-        self.selectors: dict[int, str] = {}
+        self.guessers: dict[int, str] = {}
         self.proposers: dict[int, str] = {}
         self.verifiers: dict[int, str] = {}
         self.drawers: dict[int, str] = {}
@@ -89,8 +90,8 @@ class Asks:
         if is_chance:
             self.drawers[ask] = self.drawer(actions, env)
             return
-        if len(actions) == 1 and (selector := self.selector(*next(iter(actions.items())), env)):
-            self.selectors[ask] = selector
+        if len(actions) == 1 and (guesser := self.guesser(*next(iter(actions.items())), env)):
+            self.guessers[ask] = guesser
         cheap = {number: replace(action, clauses=self.cheap_clauses(action)) for number, action in actions.items()}
         lazy = [number for number in actions if len(cheap[number].clauses) < len(actions[number].clauses)]
         if lazy:
@@ -113,33 +114,39 @@ class Asks:
             return action.clauses
         return action.clauses[:end] if sum(map(self.cost, action.clauses[end:])) > _DEAR else action.clauses
 
-    def selector(self, number: int, action: Action, env: Env) -> str | None:
-        """For placing a tile: go to the nth candidate by counting those that fit, without listing them."""
-        if not choices(action) or self.repeats(action):
+    def guesser(self, number: int, action: Action, env: Env) -> str | None:
+        """For placing a tile: try cells and rotations at random, which finds a legal pair sooner than listing all."""
+        if len(choices(action)) != 2 or self.repeats(action):
             return None
-        last = choices(action)[-1]
-        at = action.clauses.index(last)
-        conditions = action.clauses[at + 1 :]
-        if any(clause.type != TRUTH for clause in conditions):
+        where, turned = choices(action)
+        start, middle = action.clauses.index(where), action.clauses.index(turned)
+        before, after = action.clauses[start + 1 : middle], action.clauses[middle + 1 :]
+        if not is_plain_range(where.domain) or any(clause.type != TRUTH for clause in before + after):
             return None
         out, is_possible = Writer(self.unit), []
 
-        def count(inner: Env) -> None:
-            fitting = self.formulas.fitting(last.variable, last.domain, conditions, inner)
-            is_possible.append(fitting is not None)
-            if fitting:
-                rotation, code, rest = fitting
-                bits = out.variable(code)
-                out(f"index -= bit_count[{bits}]")
-                with out.block("if index < 0"):
-                    out(f"{rotation} = nth_bit({bits}, -1 - index)")
-                    self.put_move(number, action, {**inner, last.variable: rotation}, "0", out)
-                    holds = " and ".join(self.formulas.aside(*part) for part in rest) or "1"
-                    out(f"return FOUND if {holds} else ILLEGAL")
+        def try_on(cell: str, outer: Env) -> None:
+            inner = {**outer, where.variable: cell}
+            fitting = self.formulas.fitting(turned.variable, turned.domain, after, inner)
+            if fitting and isinstance(turned.domain, core.Source):
+                rotation, bits, rest = fitting
+                tile = self.formulas.value(turned.domain.args[0], inner)
+                # With the same tile on every cell, every pair is equally likely.
+                is_possible.append(not re.search(rf"\b{cell}\b", tile))
+                out(f"{rotation} = any_look({tile}, spare)")
+                conditions = [(condition, inner) for condition in before] + rest
+                holds = [f"{bits} >> {rotation} & 1", *(self.formulas.aside(*part) for part in conditions)]
+                with out.block(f"if {' and '.join(holds)}"):
+                    self.put_move(number, action, {**inner, turned.variable: rotation}, "0", out)
+                    out("return 1")
 
-        self.legal(action.clauses[:at], env, out, count)
-        out("return index")
-        return self.unit.function(["index"], out) + "(index)" if all(is_possible) else None
+        def guess(outer: Env) -> None:
+            assert isinstance(where.domain, core.Source)
+            self.formulas.guesses(where.domain, outer, out, lambda cell: try_on(cell, outer))
+
+        self.legal(action.clauses[:start], env, out, guess)
+        out("return 0")
+        return self.unit.function(["bits"], out) + "(bits)" if is_possible == [True] else None
 
     def verifier(self, action: Action, tried: int, env: Env) -> str:
         out = Writer(self.unit)
@@ -271,7 +278,7 @@ class Asks:
             ("list_moves", ["which", "stop"], self.listers),
             ("list_candidates", ["which", "stop"], self.proposers),
             ("is_candidate_legal", ["which", "row"], self.verifiers),
-            ("select_move", ["which", "index"], self.selectors),
+            ("guess_move", ["which", "bits"], self.guessers),
             ("draw_move", ["which", "salt"], self.drawers),
             ("find_move", ["which"], self.finders),
         ):
@@ -279,5 +286,5 @@ class Asks:
             for number, call in functions.items():
                 with out.block(f"if which == {number}"):
                     out(f"return {call}")
-            out({"is_candidate_legal": "return 1", "select_move": "return index"}.get(name, "return 0"))
+            out("return 1" if name == "is_candidate_legal" else "return 0")
             self.unit.function(parameters, out, name)

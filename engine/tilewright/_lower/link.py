@@ -43,6 +43,7 @@ _FOLDS: dict[type[ast.operator], Callable[[int, int], int]] = {
     ast.Mult: operator.mul,
 }
 _LARGEST_INLINED = 80  # nodes
+_MOST_UNROLLED = 8
 
 
 def _modules(purpose: Purpose) -> tuple[ModuleType, ...]:
@@ -128,6 +129,20 @@ class _Linker(ast.NodeTransformer):
                 return node.right
         return node
 
+    def visit_For(self, node: ast.For) -> ast.AST | list[ast.stmt]:
+        """A short loop that only copies is written out."""
+        self.generic_visit(node)
+        match node:
+            case ast.For(ast.Name(name), ast.Call(args=[ast.Constant(int(count))]), [ast.Assign([target], value)]) if (
+                self.optimise and 0 < count <= _MOST_UNROLLED
+            ):
+                rounds: list[dict[str, ast.expr]] = [{name: ast.Constant(index)} for index in range(count)]
+                return [
+                    self.visit(ast.Assign([_substituted(target, known)], _substituted(value, known), lineno=0))
+                    for known in rounds
+                ]
+        return node
+
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         self.generic_visit(node)
         match node:
@@ -152,8 +167,9 @@ class _Linker(ast.NodeTransformer):
 
 def _is_constant(array: str) -> bool:
     """Within a pure function, only scratch arrays change."""
-    own = kernel_arrays().get(array)
-    return own.buffer != "work" or array in ("lane", "wanted") if own else array.startswith(("state_", "fact_"))
+    if array in kernel_arrays():
+        return kernel_arrays()[array].buffer != "work" or array in ("lane", "wanted")
+    return array.startswith(("state_", "fact_"))
 
 
 def _is_cheap(value: ast.expr) -> bool:

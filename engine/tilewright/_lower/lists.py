@@ -40,6 +40,11 @@ class Deferred:
 Env = Mapping[Local, str | Run | Deferred]
 
 
+def is_plain_range(items: Expr) -> bool:
+    """Whether its nth element can be had without going through the others."""
+    return isinstance(items, core.Source) and not (items.walk.step or items.walk.keep or items.walk.only_if)
+
+
 def is_unique(items: Expr) -> bool:
     """Whether no element can occur twice."""
     match items:
@@ -248,6 +253,22 @@ class Lists(ABC):
                     use(element)
                 if walk.step:
                     out(f"{cursor} = {code(walk.step)}")
+
+    def guesses(self, source: core.Source, env: Env, out: Writer, use: Use) -> None:
+        """Some random elements of a plain range, made from `bits`. Each time, `spare` has the bits left over."""
+        walk, args = source.walk, [out.kept(self.value(arg, env)) for arg in source.args]
+
+        def code(template: str, cursor: str = "") -> str:
+            return self.filled(template, args, source.place, i=cursor, x="")
+
+        first = out.variable(code(walk.first))
+        length = out.variable(f"{code(walk.stop)} - {first}")
+        with out.block(f"for _ in range(GUESSES if {length} > 0 else 0)"):
+            out("bits = next_bits(bits)", f"spare = bits * {length}")
+            cursor = out.variable(f"{first} + (spare >> 32)")
+            if walk.through:
+                cursor = out.variable(code(walk.through, cursor))
+            use(out.kept(code(walk.element, cursor)))
 
     def through(self, run: Run, kind: Type, out: Writer, use: Use) -> None:
         index = self.unit.fresh()

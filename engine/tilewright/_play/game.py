@@ -76,7 +76,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return not self._match.lanes()
+        return self._match.lane_of(None) is None
 
     @property
     def is_chance(self) -> bool:
@@ -108,7 +108,7 @@ class Game:
     def legal_moves(self, player: int | None = None) -> list[Move]:
         """The moves of a player; without one, those of the lowest seat to move, or of chance."""
         match = self._match
-        lane = match.lane_of(self._seat(player))
+        lane = match.lane_of(None if player is None else self._seat(player))
         if lane is None:
             return []
         return [move for move, _ in self.chance_moves()] if match.is_chance else match.listed(lane)
@@ -125,7 +125,7 @@ class Game:
         """Play a move. If it is illegal (IllegalMove) or a rule fails (RulesError), the game is unchanged."""
         match = self._match
         before = match.next_number
-        match.play(_text(move), self._seat(player), before)
+        match.play(_text(move), None if player is None else self._seat(player), before)
         try:
             match.play_chance()
         except RulesError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ class Played(NamedTuple):
     seat: int
     together: int  # which all-at-once step it was part of, or 0
     number: int  # in the record
+
+
+_new_played = partial(tuple.__new__, Played)  # takes half the time of calling the class
 
 
 class Refused(Exception):
@@ -98,6 +102,8 @@ class Match:
 
     def lane_of(self, seat: int | None) -> int | None:
         """Where a seat is to move, if it is. None stands for the lowest seat, or chance."""
+        if seat is None and self.state[self.runtime.waiting_at]:
+            return 0
         for lane in self.lanes():
             if seat is None or self.seat_in(lane) == seat:
                 return lane
@@ -188,19 +194,17 @@ class Match:
 
     def apply(self, lane: int, keys: tuple[int, ...], number: int) -> bool:
         """Play a move if it is legal."""
-        machine, seat, together = self.runtime.machine, self.seat_in(lane), self.note_together(lane)
+        machine, seat, together = self.runtime.machine, self.seat_in(lane), lane and self.note_together(lane)
         with machine.lock:
             machine.want(keys)
             if not self.call("play_written", lane):
                 return False
             listed = tuple(machine.read("written", 0, self.runtime.notation.row))
-        self.last = Played(self.last, listed, lane, seat, together, number)
+        self.last = _new_played((self.last, listed, lane, seat, together, number))
         return True
 
     def note_together(self, lane: int) -> int:
         """Keep the state from before the first move of an all-at-once step: it is all that the others may see."""
-        if not lane:
-            return 0
         together = self.reading().at("together_count")
         if self.before_together is None or self.before_together[0] != together:
             self.before_together = together, self.state[:]
@@ -211,22 +215,22 @@ class Match:
         return any(action.is_default and self.apply(lane, (action.number,), number) for action in actions)
 
     def play_by_lot(self, seed: int) -> None:
-        machine, lane = self.runtime.machine, self.lanes()[0]
-        seat, together = self.seat_in(lane), self.note_together(lane)
+        machine, lane = self.runtime.machine, self.lane_of(None) or 0
+        seat, together = self.seat_in(lane), lane and self.note_together(lane)
         with machine.lock:
             row = self.call("play_by_lot", seed_bits(seed))
             keys = tuple(machine.read("written", row, row + self.runtime.notation.row))
-        self.last = Played(self.last, keys, lane, seat, together, self.next_number)
+        self.last = _new_played((self.last, keys, lane, seat, together, self.next_number))
 
     def play_chance(self) -> None:
-        for _ in range(MOST_IN_A_ROW):
-            if self.seed is None or not self.is_chance:
-                return
+        in_a_row = 0
+        while self.seed is not None and self.is_chance:
+            if (in_a_row := in_a_row + 1) > MOST_IN_A_ROW:
+                raise self.runtime.machine.endless(self.ask_in(0))
             typed = self.typed_draws and self.typed_draws.get(self.reading().at("draw_count"))
             is_due = typed and self.runtime.program.actions[typed[0] - 1] in self.ask_in(0).actions.values()
             if not (typed and is_due and self.apply(0, typed, self.next_number)):
                 self.play_by_lot(self.seed)
-        raise self.runtime.machine.endless(self.ask_in(0))
 
     def end_early(self, number: int) -> None:
         with self.runtime.machine.lock:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Sequence
+import struct
+from array import array
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tilewright._errors import listing, shortened, suggestion
@@ -58,6 +60,7 @@ class Notation:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.row = program.sizes["ROW"]
+        self.unpack = struct.Struct(f"{self.row}i").iter_unpack
         spots = [*PORTS, "inner", *program.kinds[TERRAIN]]
         named = set(program.constants("terrain_spot"))
         self.names: dict[Type, dict[int, str]] = {
@@ -84,8 +87,13 @@ class Notation:
         return found
 
     def moves_of(self, rows: Sequence[int]) -> list[Move]:
-        known = self.moves.get
-        return [known(keys) or self.move(keys) for keys in zip(*[iter(rows)] * self.row, strict=True)]
+        try:
+            return list(map(self.moves.__getitem__, self.in_rows(rows)))
+        except KeyError:
+            return list(map(self.move, self.in_rows(rows)))
+
+    def in_rows(self, keys: Sequence[int]) -> Iterator[tuple[int, ...]]:
+        return self.unpack(keys) if isinstance(keys, array) else zip(*[iter(keys)] * self.row, strict=True)
 
     def text(self, kind: Type, key: int) -> str:
         if kind == CELL:

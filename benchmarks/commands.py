@@ -1,0 +1,31 @@
+"""Runs tilewright's commands for the benchmarks, as a user would."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from typing import Any
+
+_WITH_PEAK_MEMORY = """
+import atexit, resource, sys
+atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
+from tilewright._cli import main
+main()
+"""
+
+
+def _words(arguments: tuple[object, ...], options: dict[str, object]) -> list[str]:
+    return [*map(str, arguments), *(part for name, value in options.items() for part in (f"--{name}", str(value)))]
+
+
+def result_of(*arguments: object, **options: object) -> Any:
+    command = [sys.executable, "-m", "tilewright", *_words(arguments, options), "--json"]
+    return json.loads(subprocess.check_output(command))
+
+
+def peak_megabytes(*arguments: object, **options: object) -> float:
+    """Not on Windows."""
+    command = [sys.executable, "-c", _WITH_PEAK_MEMORY, *_words(arguments, options)]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)

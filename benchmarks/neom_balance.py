@@ -1,0 +1,67 @@
+"""Whether the stand-in tiles of Neom make a fair game for four.
+
+python benchmarks/neom_balance.py [--bots mcts:200] [--games 600] [--rules neom+neom.tiles=my-tiles.csv]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import tilewright
+from commands import result_of
+
+PLAYERS = 4
+LUXURIES, LUXURY_POINTS = {"electronics", "jewelry", "cars"}, 10
+
+
+def winner_of(record: dict[str, Any]) -> tuple[int, str]:
+    """His score, and which of three ways to score brought him most."""
+    game = tilewright.replay(record)
+    view, winner = game.view(None), game.winners[0]
+    ways = {
+        "housing": view["categories"]["neighbourhoods"][winner],
+        "luxuries": LUXURY_POINTS * len(LUXURIES.intersection(view["player_state"][winner]["goods"])),
+        "money": view["categories"]["money"][winner],
+    }
+    return game.scores[winner], max(ways, key=ways.__getitem__)
+
+
+def show_tiles(title: str, rows: list[dict[str, Any]], count: str, prefix: str = "") -> None:
+    print(f"\n{title}, as a multiple of a fair share")
+    for row in sorted((row for row in rows if row[count]), key=lambda row: -row[f"{prefix}win_rate"]):
+        rate, low, high = (PLAYERS * row[prefix + key] for key in ("win_rate", "low", "high"))
+        print(f"  {row['tile']:20}{rate:5.2f} ({low:.2f} to {high:.2f}), {row[count]} players")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    for name, default in {"bots": "mcts:200", "games": "600", "rules": "neom", "seed": "1"}.items():
+        parser.add_argument(f"--{name}", default=default)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        path = Path(folder) / "games.jsonl"
+        options = {"players": PLAYERS, "bots": given.bots, "weaker": given.bots, "games": given.games}
+        (side,) = result_of("sweep", given.rules, **options, seed=given.seed, records=path)["sides"]
+        winners = [winner_of(json.loads(line) | {"rules": given.rules}) for line in path.read_text().splitlines()]
+    scores = [score for score, _ in winners]
+    low, *_, high = statistics.quantiles(scores, n=10)
+    print(f"Winners score {statistics.mean(scores):.0f} on average; four in five from {low:.0f} to {high:.0f}.")
+    print(f"{sum(90 <= score <= 130 for score in scores) / len(scores):.0%} of them score from 90 to 130.")
+    for way, count in Counter(way for _, way in winners).most_common():
+        print(f"Winners who got most from {way}: {count / len(winners):.0%}")
+
+    decks = {tile["id"]: tile["deck"] for tile in result_of("tiles", given.rules)}
+    starts, anchors = ([row for row in side["tiles"] if decks[row["tile"]] == deck] for deck in ("start", "anchor"))
+    show_tiles("Wins by start tile", starts, "built")
+    show_tiles("Wins of those who drafted an anchor", anchors, "picked", "picked_")
+    show_tiles("Wins of those who built it", anchors, "built")
+
+
+if __name__ == "__main__":
+    main()

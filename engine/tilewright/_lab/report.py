@@ -1,0 +1,95 @@
+"""A study as one page that needs no other file."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+
+from tilewright._batch.files import written_whole
+from tilewright._host import catalogue
+from tilewright._lab import wording
+from tilewright._lab.findings import Entry
+from tilewright._lab.plots import plots_of
+from tilewright._lab.study import Study
+from tilewright._lab.sums import StudySums
+from tilewright._pictures.position import picture_of_match
+from tilewright._text import decode
+from tilewright._version import VERSION
+
+
+class _Table(NamedTuple):
+    title: str
+    grid: wording.Grid
+    is_open: bool = True
+
+
+def write_report(path: Path, command: list[str], study: Study, sums: StudySums, findings: Entry) -> None:
+    """`command` is the start of the command line, up to the options that the study knows."""
+    sides = findings["sides"]
+    names = [wording.side_title(side) for side in sides]
+    if command[0] == "compare":
+        names = [f"{letter}: {name}" for letter, name in zip("AB", names, strict=True)]
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    page = environment.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).render(
+        title=" against ".join(map(wording.rules_text, sides[::-1] if command[0] == "compare" else sides[:1])),
+        names=names,
+        findings=findings,
+        plots=plots_of(findings),
+        tables=[table for table in _tables(findings, names) if table.grid.rows],
+        games=list(_highlights(study, sums, names)),
+        command=shlex.join(["tilewright", *command, *_options(study, sums.games)]),
+        version=VERSION,
+        hashes=[side.runtime.program.rules_hash for side in study.sides],
+        sources=_loose_sources(study),
+    )
+    with written_whole(path) as file:
+        file.write(page.encode(errors="replace").decode())
+
+
+def _options(study: Study, games: int) -> list[str]:
+    seating = study.seating
+    bots = seating.bots if len(set(seating.bots)) > 1 else seating.bots[:1]
+    options = {"players": seating.players, "games": games, "seed": seating.seed, "bots": ",".join(map(str, bots))}
+    options |= {"weaker": str(study.weaker), "max-moves": seating.most_moves}
+    return [part for name, value in options.items() for part in (f"--{name}", str(value))]
+
+
+def _tables(findings: Entry, names: list[str]) -> Iterator[_Table]:
+    sides = findings["sides"]
+    if len(sides) == 1:
+        yield _Table("Means", wording.mean_grid(sides[0]))
+    elif len(sides) > 2:
+        yield _Table("Differences from the first row; * marks a change", wording.sweep_grid(sides))
+    for name, side in zip(names[1:], sides[1:], strict=True):
+        title = "All differences" if len(sides) == 2 else f"All differences at {name}"
+        yield _Table(title, wording.metric_grid(side), len(sides) == 2)
+    for name, side in zip(names, sides, strict=True):
+        is_open = side is sides[-1] and len(sides) <= 2
+        yield _Table(f"Rules and actions in one game on average, {name}", wording.usage_grid(side), is_open)
+    for name, side in zip(names, sides, strict=True):
+        yield _Table(f"Tiles, counted by players, {name}", wording.tile_grid(side), False)
+
+
+def _highlights(study: Study, sums: StudySums, names: list[str]) -> Iterator[Entry]:
+    """The games are played again, which their numbers make possible."""
+    for (points, uses, _), negated, index in sums.highlights:
+        pictures = []
+        for shown in dict.fromkeys((0, index)):
+            contest = study.seating.play(study.sides[shown].runtime, -negated)
+            pictures.append((names[shown], picture_of_match(contest.match())))
+        yield {"number": 1 - negated, "points": points, "uses": uses, "pictures": pictures}
+
+
+def _loose_sources(study: Study) -> dict[str, str]:
+    """The text of the files that are not installed, without which nobody could repeat the study."""
+    installed, home = {offer.path.parent for offer in catalogue().offers}, Path.cwd()
+    files = {Path(file): content for side in study.sides for file, content in side.runtime.program.files.items()}
+    return {
+        (path.relative_to(home) if path.is_relative_to(home) else path).as_posix(): decode(content)
+        for path, content in files.items()
+        if installed.isdisjoint(path.parents) and path.suffix != ".xlsx"
+    }
