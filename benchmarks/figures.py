@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import tilewright
+from commands import peak_megabytes
 
 RECORD = '{"format": 1, "rules": "%s", "players": 2, "moves": []}'
 VARIANT = """variant edited for carcassonne
@@ -24,12 +25,6 @@ VARIANT = """variant edited for carcassonne
   example "the bonus"
     play draw E; place 0,-1 180; follower S
     expect scores {1}, 0
-"""
-PEAK_MEMORY = """
-import atexit, resource, sys
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
-from tilewright._cli import main
-main()
 """
 
 
@@ -67,9 +62,8 @@ def waits(folder: Path) -> None:
 
 
 def memory(folder: Path) -> None:
-    command = [sys.executable, "-c", PEAK_MEMORY, "simulate", "carcassonne+house2004", "--games", "20000"]
-    done = subprocess.run(command, env={**os.environ, "TILEWRIGHT_CACHE": str(folder / "new")}, capture_output=True)
-    megabytes = int(done.stderr) / (2**20 if sys.platform == "darwin" else 2**10)
+    os.environ["TILEWRIGHT_CACHE"] = str(folder / "new")
+    megabytes = peak_megabytes("simulate", "carcassonne+house2004", games=20_000)
     print(f"peak memory of a house2004 simulation with its compile: {megabytes:.0f} MB")
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support import command, json_lines
+from tilewright._cli.app import app
 
 
 def simulate(*arguments):
@@ -93,6 +94,6 @@ def test_list_shows_games_variants_and_parameters():
     assert {"river", "inns", "traders", "village"} <= {variant["name"] for variant in listed["variants"]}
 
 
-@pytest.mark.parametrize("name", ["score", "simulate", "check", "test", "list", "tiles", "describe", "new", "render"])
+@pytest.mark.parametrize("name", [own.name or own.callback.__name__ for own in app.registered_commands])
 def test_every_command_has_help_with_an_example(name):
     assert f"Example: tilewright {name}" in command(name, "--help").stdout

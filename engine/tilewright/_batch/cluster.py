@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import logging
 import pickle
+import re
 import time
 import warnings
 from collections import deque
@@ -16,17 +17,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tilewright import _cache
-from tilewright._errors import TilewrightError, UsageError
+from tilewright._errors import TilewrightError, UsageError, shortened
 from tilewright._extras import require_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
+_ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
 _PATIENCE = 10  # seconds, for the scheduler to answer
 _PATIENCE_FOR_WORKERS = 60
 
 
 def on_cluster(address: str, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
     require_extra("cluster", "--scheduler", "distributed")
+    advice = "Start one with `dask scheduler`, and give its address, such as tcp://127.0.0.1:8786."
+    if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts["port"]) < 65536:
+        raise UsageError(f"`{shortened(address)}` is not a scheduler's address. {advice}")
     from distributed import Client, KilledWorker
 
     # Dask would log tracebacks for what is reported below in a sentence.
@@ -36,7 +41,6 @@ def on_cluster(address: str, work: Callable[[T], R], tasks: Iterable[T]) -> Iter
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        advice = "Start one with `dask scheduler`, and give its address, such as tcp://127.0.0.1:8786."
         raise UsageError(f"No Dask scheduler answers at {address} ({error}). {advice}") from None
     try:
         with client:

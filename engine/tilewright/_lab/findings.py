@@ -58,9 +58,13 @@ def _side(study: Study, side: Side, sums: SideSums, games: int) -> Entry:
         "truncated": sums.pairs[2][-1],
         "means": means,
         "metrics": [],
-        "usage": _usage(side, sums, games),
+        "usage": [row for row in _usage(side, sums, games) if row["available"] or _is_studied(row["by"], study)],
         "tiles": _tiles(side, sums),
     }
+
+
+def _is_studied(module: str, study: Study) -> bool:
+    return module in study.focus or not study.focus
 
 
 def _differences(study: Study, sums: SideSums) -> list[tuple[Entry, Estimate]]:
@@ -92,6 +96,7 @@ def _usage(side: Side, sums: SideSums, games: int) -> list[Entry]:
     """Times and points are for each game."""
     program = side.runtime.program
     by_players = {action.origin for ask in program.asks if not ask.is_chance for action in ask.actions.values()}
+    defaults = {action.origin for action in program.actions if action.is_default}
     rows = []
     for number, gauge in side.gauges.items():
         available, used, games_used, points, unknown = sums.gauges[:, number]
@@ -100,7 +105,7 @@ def _usage(side: Side, sums: SideSums, games: int) -> list[Entry]:
             head = {"kind": gauge.kind, "rule": origin.rule, "by": origin.module}
             rows.append(
                 head
-                | {"file": origin.place.file, "line": origin.place.line}
+                | {"file": origin.place.file, "line": origin.place.line, "is_default": origin in defaults}
                 | {"available": available / games, "used": used / games, "games_used": games_used / games}
                 | {"points": None if unknown else points / games}
             )

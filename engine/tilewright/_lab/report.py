@@ -76,12 +76,12 @@ def _tables(findings: Entry, names: list[str]) -> Iterator[_Table]:
 
 def _highlights(study: Study, sums: StudySums, names: list[str]) -> Iterator[Entry]:
     """The games are played again, which their numbers make possible."""
-    for (points, uses, _), negated, index in sums.highlights:
+    for (points, _, _), negated, index in sums.highlights:
         pictures = []
         for shown in dict.fromkeys((0, index)):
             contest = study.seating.play(study.sides[shown].runtime, -negated)
             pictures.append((names[shown], picture_of_match(contest.match())))
-        yield {"number": 1 - negated, "points": points, "uses": uses, "pictures": pictures}
+        yield {"number": 1 - negated, "points": points, "pictures": pictures}
 
 
 def _loose_sources(study: Study) -> dict[str, str]:
