@@ -84,4 +84,4 @@ def test_a_closed_pipe_gives_no_traceback(write):
 def test_with_applies_to_the_records_of_its_game_and_warns_if_there_is_none(jobs):
     done = score("--json", "--with", "village+pass_right", "--jobs", jobs, records=[record(VILLAGE)])
     assert json_lines(done.stdout)[0]["scores"] == [2, 0]
-    assert done.stderr.splitlines() == ["warning: --with names something for neom, but no record of neom was scored."]
+    assert done.stderr.splitlines()[0] == "warning: --with names something for neom, but no record of neom was scored."

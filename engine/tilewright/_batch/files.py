@@ -157,6 +157,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except BrokenPipeError:  # of standard output, which is written at the same time
+        raise
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
@@ -167,5 +169,8 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextlib.contextmanager
 def written_whole(path: Path) -> Iterator[TextIO]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
-    with replacing(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as file:
+    with (
+        replacing(path) as draft,
+        opener(draft, "wt", encoding="utf-8", errors="backslashreplace", newline="\n") as file,
+    ):
         yield file

@@ -17,11 +17,13 @@ from tilewright._play.notation import split
 from tilewright._play.record_format import checked_record
 from tilewright._play.records import Record, Result, failure, result_of, stale_warning, with_warning
 from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
+from tilewright._play.totals import is_totals, totals_result
 from tilewright._selection import SHEET_SUFFIXES, Selection, items_of, select
 
 _CHUNK = 64
 _CLUSTER_CHUNK = 500
 _Named = str | tuple[str, ...]
+_Key = tuple[bool, bool, _Named, str]  # whether they are the record's own, whether added to, their name, the file
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +33,29 @@ class Scorer:
     explain: bool
     backend: str
     games_met: set[str] = field(default_factory=set, compare=False)
-    # On a cluster, the rules that the records name come along: by whether they are the record's own, name and file.
-    packed: dict[tuple[bool, _Named, str], Runtime | RulesError] = field(default_factory=dict, compare=False)
+    # On a cluster, the rules that the records name come along.
+    packed: dict[_Key, Runtime | RulesError] = field(default_factory=dict, compare=False)
 
     def score_chunk(self, chunk: list[Found]) -> tuple[list[tuple[Found, Result]], set[str]]:
         return [(found._replace(text=""), self.score(found)) for found in chunk], self.games_met
 
     def score(self, found: Found) -> Result:
+        result = self.attempt(found)
+        if self.additions and result.get("game") in dict(self.additions) and not result.get("totals_only"):
+            before = self.without_additions().attempt(found)
+            if before["status"] != "error":  # it may have moves that only the additions allow
+                result["before"] = {key: before[key] for key in ("scores", "winners")}
+                result["winner_changed"] = before["winners"] != result["winners"]
+        return result
+
+    def attempt(self, found: Found) -> Result:
         record = None
         try:
-            if is_sheet(found.file):
+            if is_whole_sheet(found):
                 return self.score_sheet(Path(found.file))
             record = parse_record(found)
+            if is_totals(record):
+                return totals_result(record)
             if self.rules and isinstance(record, dict):
                 record.setdefault("rules", "")
             return self.result(checked_record(record), found.file)
@@ -57,7 +70,8 @@ class Scorer:
     def score_sheet(self, path: Path) -> Result:
         from tilewright._batch.positions import score_positions
 
-        assert self.rules is not None
+        if self.rules is None:
+            raise RecordError("A sheet of boards does not say which game it is of. Add --rules GAME.")
         rules = functools.reduce(Selection.adding, dict(self.additions).values(), self.rules)
         return score_positions(path, rules, self.explain, self.backend)
 
@@ -91,8 +105,11 @@ class Scorer:
     def with_own_rules(self) -> Scorer:
         return Scorer(None, (), False, self.backend, packed=self.packed)
 
-    def key(self, record: Record, file: str) -> tuple[bool, _Named, str]:
-        return self.rules is None and not self.additions, _named(record), file
+    def without_additions(self) -> Scorer:
+        return Scorer(self.rules, (), False, self.backend, packed=self.packed)
+
+    def key(self, record: Record, file: str) -> _Key:
+        return self.rules is None, bool(self.additions), _named(record), file
 
     def packed_for(self, chunk: list[Found]) -> tuple[Scorer, list[Found | tuple[Found, Result]]]:
         """All that a worker with no access to these files needs. Sheets are scored here."""
@@ -100,9 +117,9 @@ class Scorer:
         for found in chunk:
             with contextlib.suppress(TilewrightError):
                 record = self.record_in(found)
-                for scorer in (self, self.with_own_rules()):
+                for scorer in (self, self.without_additions(), self.with_own_rules()):
                     packed[scorer.key(record, found.file)] = _runtime(scorer, _named(record), found.file)
-        work = [(found, self.score(found)) if is_sheet(found.file) else found for found in chunk]
+        work = [(found, self.score(found)) if is_whole_sheet(found) else found for found in chunk]
         return replace(self, packed=packed), work
 
     def record_in(self, found: Found) -> Record:
@@ -145,9 +162,20 @@ def is_sheet(name: str) -> bool:
     return name.lower().endswith(SHEET_SUFFIXES)
 
 
+def is_whole_sheet(found: Found) -> bool:
+    """Whether it stands for a sheet of boards, which is one game."""
+    return not found.text and not found.problem and is_sheet(found.file)
+
+
+def _in_sheet(name: str) -> list[Found]:
+    from tilewright._batch.totals_sheet import totals_in_sheet
+
+    return totals_in_sheet(name) or [Found(name, 1, "")]
+
+
 def score_files(names: Iterable[str], scorer: Scorer, workers: Workers) -> Iterator[tuple[Found, Result]]:
     _runtime.cache_clear()
-    records = (found for name in names for found in ([Found(name, 1, "")] if is_sheet(name) else records_in(name)))
+    records = (found for name in names for found in (_in_sheet(name) if is_sheet(name) else records_in(name)))
     if workers.scheduler:
         scored = workers.map(_score_packed, map(scorer.packed_for, in_chunks(records, _CLUSTER_CHUNK)))
     else:

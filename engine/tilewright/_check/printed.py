@@ -18,7 +18,7 @@ from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.sheets import whole_number
 from tilewright._types import DESIGN, NUMBER, SEGMENT, TERRAIN, TRUTH, Type
 
-_TICKS = (
+SHEET_TRUTHS = (
     TRUTHS | dict.fromkeys(("x", "y", "ja", "j", "wahr", "\u2713"), 1) | dict.fromkeys(("n", "nein", "falsch", "-"), 0)
 )
 
@@ -133,7 +133,7 @@ def _read_single(world: World, kind: Type, words: Node, home: Home) -> int:
     if kind == NUMBER:
         value, advice = whole_number(text), " Write a whole number."
     elif kind == TRUTH:
-        value, advice = _TICKS.get(text.lower()), " Write yes or no."
+        value, advice = SHEET_TRUTHS.get(text.lower()), " Write yes or no."
     else:
         value = world.spelt(kind).get(" ".join(text.lower().split()))
         if value is not None:

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
 
 
 def main() -> None:
-    from tilewright._cli.app import app
-
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name must not stop a batch on a narrow code page
     try:
         try:
+            from tilewright._cli.app import app
+
             app(prog_name="tilewright")
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
         # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        is_closed_pipe = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL)
+        sys.exit(1 if is_closed_pipe else f"Stopped at {error.filename or 'the output'}: {error.strerror or error}.")

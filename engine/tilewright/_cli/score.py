@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,23 +20,21 @@ from tilewright._cli.common import (
     counted,
     plain_errors,
     short_path,
-    show,
-    show_json,
-    show_table,
     tell,
 )
-from tilewright._cli.ledger import ledger_text
 from tilewright._errors import UsageError
 
-_GAMES_A_TABLE = 200
+if TYPE_CHECKING:
+    from tilewright._batch.files import Found
+    from tilewright._cli.results import Form
+
+_FORMS = {".jsonl": "json", ".json": "json", ".csv": "csv", ".txt": "table"}
 
 
 def score(
     files: Annotated[
         list[str],
-        typer.Argument(
-            metavar="FILE...", help="Records as JSON or JSON Lines, or sheets of finished boards; - is standard input."
-        ),
+        typer.Argument(metavar="FILE...", help="Records, typed games, saves, sheets or folders; - is standard input."),
     ],
     rules: Annotated[
         str | None, typer.Option(metavar="RULES", help="Use these rules in place of each record's.")
@@ -43,7 +44,14 @@ def score(
         typer.Option("--with", metavar="ITEM+...", help="Add variants or parameters to each record's rules."),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show where every point comes from.")] = False,
+    standings: Annotated[bool, typer.Option("--standings", help="Show a row for each player, not each game.")] = False,
     as_json: JsonOption = False,
+    csv: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write CSV to this file; - is standard output.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this .jsonl, .csv or .txt file.")
+    ] = None,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
     backend: BackendOption = Backend.auto,
@@ -52,47 +60,106 @@ def score(
 
     Example: tilewright score games.jsonl --with village --explain
     """
-    from tilewright._batch.scoring import is_sheet, score_files, scorer_for
+    from tilewright._batch.scoring import score_files, scorer_for
     from tilewright._batch.workers import Workers
 
-    scored = refused = 0
-    table: list[tuple[str, dict[str, Any]]] = []
-    with plain_errors():
-        for name in files:
-            if name != "-" and (Path(name).is_dir() or not Path(name).exists()):
-                raise UsageError(
-                    f"{name} is a folder; name the files in it." if Path(name).is_dir() else f"There is no file {name}."
-                )
-            if is_sheet(name) and rules is None:
-                raise UsageError(f"A sheet does not say which game it is of. Add --rules GAME to score {name}.")
+    with plain_errors(), ExitStack() as stack:
+        targets = _targets(as_json, csv, output)
+        if explain and (standings or all(form == "csv" for form, _ in targets)):
+            raise UsageError("--explain needs the table of games or --json. Leave out --standings and --csv.")
+        names = _inputs(files, rules, [path for _, path in targets if path])
         scorer = scorer_for(rules, additions or [], explain, backend.value)
-        for found, result in score_files(files, scorer, Workers(jobs, scheduler)):
-            where = f"{'standard input' if found.file == '-' else found.file}:{found.line}"
-            label = where if result["id"] is None else str(result["id"])
-            is_error = result["status"] == "error"
-            scored, refused = scored + (not is_error), refused + is_error
-            if as_json:
-                show_json(result)
-                if found.file == "-":
-                    sys.stdout.flush()  # a program at the other end may be waiting for it
-                continue
-            _tell_problems(where if result["id"] is None else f"{where} ({label})", result)
-            table.append((label, result))
-            if explain or len(table) == _GAMES_A_TABLE:
-                _show_games(table)
-                table = []
-            if explain and not is_error:
-                show()
-                print(ledger_text(result["ledger"], result["players"]))
-                show()
-    _show_games(table)
+        forms = [_opened(stack, form, path, bool(additions)) for form, path in targets]
+        results = score_files(names, scorer, Workers(jobs, scheduler))
+        counts = _write(results, forms, standings, shows_errors=("json", None) in targets and not standings)
     sys.stdout.flush()
-    for game, _ in scorer.additions if scored and rules is None else ():
+    for game, _ in scorer.additions if counts["scored"] and rules is None else ():
         if game not in scorer.games_met:
             tell(f"warning: --with names something for {game}, but no record of {game} was scored.")
-    if refused or not as_json:
-        tell(f"{counted(scored, 'game')} scored, {refused:,} refused.")
-    raise typer.Exit(1 if refused else 0)
+    tell(_summary(counts, standings, bool(additions)))
+    raise typer.Exit(1 if counts["refused"] else 0)
+
+
+def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[str, Path | None]]:
+    """Each form that is asked for, and its file unless it goes to standard output."""
+    targets: list[tuple[str, Path | None]] = [] if csv is None else [("csv", None if csv == "-" else Path(csv))]
+    if output:
+        form = _FORMS.get(Path(output.name.lower().removesuffix(".gz")).suffix)
+        if form is None or (as_json and form != "json"):
+            raise UsageError(f"-o takes a {'.jsonl' if as_json else '.jsonl, .csv or .txt'} file, not {output}.")
+        targets.append((form, output))
+    elif as_json or not targets:
+        targets.append(("json" if as_json else "table", None))
+    if len({path and path.resolve() for _, path in targets}) < len(targets):
+        raise UsageError("Two outputs would go to one place. Give --csv a file of its own.")
+    return targets
+
+
+def _inputs(files: list[str], rules: str | None, outputs: list[Path]) -> list[str]:
+    from tilewright._batch.scoring import is_sheet
+
+    for name in files:
+        if name != "-" and (Path(name).is_dir() or not Path(name).exists()):
+            raise UsageError(
+                f"{name} is a folder; name the files in it." if Path(name).is_dir() else f"There is no file {name}."
+            )
+        if name != "-" and any(path.exists() and path.samefile(name) for path in outputs):
+            raise UsageError(f"{name} is to be scored, so the results cannot go there. Name another file.")
+        if is_sheet(name) and rules is None:
+            from tilewright._batch.totals_sheet import totals_in_sheet
+
+            if not totals_in_sheet(name):
+                raise UsageError(f"A sheet does not say which game it is of. Add --rules GAME to score {name}.")
+    return files
+
+
+def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -> Form:
+    from tilewright._batch.files import written_whole
+    from tilewright._cli.results import Csv, JsonLines, Tables
+
+    out = stack.enter_context(written_whole(path)) if path else sys.stdout
+    if form == "csv":
+        from tempfile import TemporaryFile
+
+        return Csv(out, stack.enter_context(TemporaryFile("w+", encoding="utf-8")), with_before)
+    return JsonLines(out) if form == "json" else Tables(out)
+
+
+def _write(
+    results: Iterable[tuple[Found, dict[str, Any]]], forms: list[Form], by_player: bool, shows_errors: bool
+) -> Counter[str]:
+    from tilewright._batch.standings import Standings
+    from tilewright._cli.results import where
+
+    counts: Counter[str] = Counter()
+    standings = Standings()
+    for found, result in results:
+        counts["refused" if result["status"] == "error" else "scored"] += 1
+        counts.update(key for key in ("totals_only", "before", "winner_changed") if result.get(key))
+        counts[result["status"]] += 1
+        if by_player and result["status"] == "finished" and not standings.add(result):
+            result["warnings"] = ["Two players have one name, so this game is left out of the standings."]
+        if not shows_errors:
+            _tell_problems(where(found) + ("" if result["id"] is None else f" ({result['id']})"), result)
+        for form in () if by_player else forms:
+            form.add(found, result)
+    for form in forms:
+        if by_player:
+            form.standings(standings.rows())
+        else:
+            form.finish()
+    return counts
+
+
+def _summary(counts: Counter[str], by_player: bool, has_additions: bool) -> str:
+    sentences = [f"{counted(counts['scored'], 'game')} scored, {counts['refused']:,} refused."]
+    if by_player and counts["in_progress"]:
+        sentences.append(f"The standings leave out {counted(counts['in_progress'], 'unfinished game')}.")
+    if counts["before"]:
+        sentences.append(f"The winner changes in {counts['winner_changed']:,} of {counts['before']:,}.")
+    if has_additions and counts["totals_only"]:
+        sentences.append(f"--with cannot change the {counts['totals_only']:,} given as totals.")
+    return " ".join(sentences)
 
 
 def _tell_problems(where: str, result: dict[str, Any]) -> None:
@@ -103,17 +170,3 @@ def _tell_problems(where: str, result: dict[str, Any]) -> None:
     elif error:
         source = error.get("source")
         tell(f"{where}: {error['message']}" + (f" ({short_path(source['file'])}:{source['line']})" if source else ""))
-
-
-def _show_games(games: list[tuple[str, dict[str, Any]]]) -> None:
-    categories = list(dict.fromkeys(name for _, result in games for name in result.get("categories", ())))
-    rows: list[list[object]] = []
-    for label, result in games:
-        if result["status"] == "error":
-            rows.append([label, "refused"])
-        for seat, player in enumerate(result.get("players", ())):
-            head = ["", ""] if seat else [label, result["status"].replace("_", " ")]
-            points = [result["categories"][name][seat] if name in result["categories"] else 0 for name in categories]
-            rows.append([*head, player, result["scores"][seat], "wins" if seat in result["winners"] else "", *points])
-    if rows:
-        show_table(["game", "status", "player", "score", "", *categories], rows, [3, *range(5, 5 + len(categories))])

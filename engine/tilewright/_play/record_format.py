@@ -55,6 +55,9 @@ def _explanation(record: Mapping[str, Any]) -> str:
 
     schema = json.loads(grammar_file("record.schema.json").read_text(encoding="utf-8"))
     keys = schema["properties"]
+    if "moves" not in record and (given := next((key for key in ("scores", "totals") if key in record), None)):
+        advice = "call them `totals`" if given == "scores" else "it can only be scored"
+        return f"This has `{given}` and no `moves`. If it is a result with no game behind it, {advice}."
     if type(record.get("format")) is int and record["format"] > RECORD_FORMAT:
         return (
             f"This record has format {record['format']}, and this tilewright reads format {RECORD_FORMAT}. Upgrade it."

@@ -13,6 +13,7 @@ from tilewright._play.match import Match
 from tilewright._play.reader import Reader
 from tilewright._play.record_format import checked_record
 from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
+from tilewright._play.totals import is_totals, totals_result
 from tilewright._selection import select
 
 Record = Mapping[str, Any]
@@ -44,6 +45,8 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
     """The result that `tilewright score --json` prints. A bad record gives the status `error`, and raises nothing."""
     chosen_backend(backend)
     try:
+        if is_totals(record):
+            return totals_result(record)
         record = checked_record(record)
         runtime = runtime_for(select(record["rules"], confined_to=Path.cwd()), backend)
         return with_warning(result_of(record, runtime, explain), stale_warning(record, runtime))
@@ -82,6 +85,7 @@ def result_of(record: Record, runtime: Runtime, explain: bool) -> Result:
     game = Game(reader.match)
     result = {
         "id": record.get("id"),
+        "game": runtime.program.game,
         "status": "finished" if game.is_over else "in_progress",
         "players": reader.match.player_names(),
         "scores": game.scores,
