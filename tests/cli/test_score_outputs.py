@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 
 # Ann's village is worth 4, or 2 under the house rule; Bo's road is worth 3.
 CLOSE = record(
-    VILLAGE + "; draw U; place 1,0 90; follower E; draw U; place 2,0 90",
+    VILLAGE + "; draw U; place 1,0 0; follower E; draw U; place 2,0 0",
     players=["Ann", "Bo"],
     id="close",
     ended_early=True,

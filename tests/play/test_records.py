@@ -12,6 +12,7 @@ def score(given, **options):
 def test_a_result_has_the_documented_shape():
     assert score(record(VILLAGE, "carcassonne+village", ["Ann", "Bo"], id="club-12")) == {
         "id": "club-12",
+        "game": "carcassonne",
         "status": "in_progress",
         "players": ["Ann", "Bo"],
         "scores": [2, 0],
