@@ -35,5 +35,17 @@ def summary_of(offer: Offer) -> dict[str, Any]:
     return summary
 
 
-def _parameter(line: Node) -> dict[str, str]:
-    return {"name": line[0].text, "default": line[1].literal(), "description": line[3].text}
+def _parameter(line: Node) -> dict[str, Any]:
+    name, default, allowed, sentence = line
+    kind = {"STRING": "file", "signed": "number"}.get(default.kind, "name" if allowed.kind == "one_of" else "truth")
+    parameter: dict[str, Any] = {
+        "name": name.text,
+        "type": kind,
+        "default": default.literal(),
+        "description": sentence.text,
+    }
+    if allowed.kind == "one_of":
+        parameter["options"] = [option.literal() for option in allowed]
+    elif allowed.kind == "between":
+        parameter["least"], parameter["most"] = (end.integer() for end in allowed)
+    return parameter

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import jinja2
 
 from tilewright._batch.files import written_whole
-from tilewright._host import catalogue
 from tilewright._lab import wording
 from tilewright._lab.findings import Entry
 from tilewright._lab.plots import plots_of
@@ -86,10 +85,10 @@ def _highlights(study: Study, sums: StudySums, names: list[str]) -> Iterator[Ent
 
 def _loose_sources(study: Study) -> dict[str, str]:
     """The text of the files that are not installed, without which nobody could repeat the study."""
-    installed, home = {offer.path.parent for offer in catalogue().offers}, Path.cwd()
-    files = {Path(file): content for side in study.sides for file, content in side.runtime.program.files.items()}
+    home = Path.cwd()
+    files = {Path(file): content for side in study.sides for file, content in side.runtime.loose_files().items()}
     return {
         (path.relative_to(home) if path.is_relative_to(home) else path).as_posix(): decode(content)
         for path, content in files.items()
-        if installed.isdisjoint(path.parents) and path.suffix != ".xlsx"
+        if path.suffix != ".xlsx"
     }

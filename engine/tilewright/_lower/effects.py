@@ -9,8 +9,8 @@ from tilewright._check.core import Expr
 from tilewright._errors import Place
 from tilewright._lower.formulas import Formulas
 from tilewright._lower.lists import Env, Run, current
+from tilewright._lower.subjects import subjects_of
 from tilewright._lower.unit import Unit, Writer
-from tilewright._program import Note
 
 Jump = Callable[[core.GoTo | core.End, Writer], None]
 
@@ -103,7 +103,7 @@ class Effects:
         player = out.kept(self.formulas.value(score.player, env))
         points = self.formulas.value(score.points, env)
         if self.unit.traced:
-            note = self.unit.note(Note(score.origin))
+            note = self.formulas.sentence(core.Sentence(score.origin, (), subjects_of(score.points, env)), env)
             points = f"trace_payment({note}, {player}, {score.category}, lambda: {points}, supposing[0])"
         if self.unit.watched:
             points = self.watched_payment(score, points, out)

@@ -22,6 +22,7 @@ _SEATS = (
     *(("#2a2a2e", False), ("#f3a3c8", True), ("#7440a8", False), ("#f58a1f", True)),
     *(("#6fd3e0", True), ("#7a4a25", False), ("#bfe05a", True), ("#ffffff", True)),
 )
+SEAT_COLOURS = [colour for colour, _ in _SEATS]
 _UNOWNED = "#b9b4aa"
 _SEAM = f'<rect width="{TILE}" height="{TILE}" fill="none" stroke="{INK}" stroke-opacity=".35"/>'
 
@@ -56,6 +57,20 @@ class Art:
         if key not in self._tiles:
             self._tiles[key] = self._painted(self.designs[tile_id], key[1])
         return self._tiles[key]
+
+    def spots(self, tile_id: str, rotation: int) -> dict[str, dict[str, Any]]:
+        """By the name that moves give each segment: its kind, where a figure stands, and its course or outline."""
+        design, turns = self.designs[tile_id], rotation // 90 % 4
+        plan = self._plan(design)
+        return {
+            segment.spot(turns): {
+                "kind": segment.kind,
+                "point": list(_standing(segment, plan, turns)),
+                "shape": segment.form.name.lower(),
+                "path": path_data(plan.room.outlines.of[segment].path, turns),
+            }
+            for segment in reversed(design.segments)
+        }
 
     def figure(self, kind: str, owner: int | None, on: str | None = None, state: dict[str, Any] | None = None) -> str:
         """A fragment around 0,0, for `Document.figure`. `on` is the kind of its segment."""

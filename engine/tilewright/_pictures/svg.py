@@ -104,13 +104,13 @@ class Document:
     def figure(self, svg: str, x: float, y: float) -> str:
         return f'<use href="#{self._defined("g", svg)}" x="{number(x)}" y="{number(y)}"/>'
 
-    def finished(self, content: Block, title: str, margin: int = 18) -> str:
+    def finished(self, content: Block, title: str, margin: int = 18, paper: bool = True) -> str:
         width, height = round(content.width) + 2 * margin, round(content.height) + 2 * margin
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" role="img" font-family="{_FONTS}" stroke-linejoin="round">'
             f"<title>{escaped(title)}</title>\n<defs>{self.shared}\n"
             + "\n".join(self.definitions.values())
-            + f'</defs>\n<rect width="{width}" height="{height}" fill="{PAPER}"/>\n'
+            + f'</defs>\n<rect width="{width}" height="{height}" fill="{PAPER if paper else "none"}"/>\n'
             f"{moved(content.svg, margin, margin)}</svg>\n"
         )

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 import secrets
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tilewright._errors import Refusal, RulesError, UsageError
 from tilewright._play.match import Match
 from tilewright._play.notation import Move
 from tilewright._play.runtime import mixed_bits
 from tilewright._version import VERSION
+
+if TYPE_CHECKING:
+    from tilewright._play.events import Chronicle
 
 RECORD_FORMAT = 1
 
@@ -54,8 +58,13 @@ class Game:
     It knows everything: only `view`, `legal_moves`, `why_not` and `sample`, each for p, are safe to show to p.
     """
 
+    _chronicle: Chronicle | None = None
+
     def __init__(self, match: Match) -> None:
         self._match = match
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Game, (self._match,)
 
     def __repr__(self) -> str:
         stage = "over" if self.is_over else f"at move {self._match.next_number}"
@@ -116,6 +125,21 @@ class Game:
     def chance_moves(self) -> list[tuple[Move, int]]:
         """Chance's moves, each with its weight: in how many equally likely ways it can come."""
         return sorted(Counter(self._match.listed(0)).items()) if self._match.is_chance else []
+
+    def options(self, player: int | None = None) -> list[dict[str, Any]]:
+        """The legal moves as data, ready for JSON: each with its text, action, typed arguments and label."""
+        from tilewright._play.options import options_of
+
+        lane = self._match.lane_of(self._seat(player))
+        return [] if lane is None else options_of(self._match.seen_by(lane), lane)
+
+    def events(self, player: int | None, since: int | None = None) -> list[dict[str, Any]]:
+        """What the moves after the first `since` did, as far as a player, or with None an onlooker, may know."""
+        from tilewright._play.events import Chronicle
+
+        self._chronicle = self._chronicle or Chronicle()
+        since = -1 if since is None else whole_number(since, "`since`")
+        return copy.deepcopy(self._chronicle.seen_by(self._match, self._seat(player) or 0, since))
 
     def why_not(self, move: Move | str, player: int | None = None) -> Refusal | None:
         """None if the move is legal."""

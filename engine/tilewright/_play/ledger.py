@@ -7,23 +7,28 @@ from tilewright._play.reading import Reading
 from tilewright._play.trace import Entry
 
 
-def ledger_of(match: Match) -> list[Entry]:
+def opening_of(match: Match) -> tuple[list[int], list[Entry]]:
+    """The tracer's state before the first move, and the payments up to there. Hold the tracer's lock."""
     runtime, tracer = match.runtime, match.runtime.tracer
+    if match.dealt is not None:
+        state = list(match.dealt)
+        return state, [
+            {"player": player, "category": category, "points": points, "terms": [], "places": []}
+            for category, totals in Reading(runtime.notation, state).categories().items()
+            for player, points in enumerate(totals)
+            if points
+        ]
+    state = list(tracer.program.initial_state)
+    payments = tracer.run("begin", state, match.players, len(match.setup), runtime.first_zone)
+    return state, payments + [payment for keys in match.setup_keys for payment in tracer.play(state, 0, keys)]
+
+
+def ledger_of(match: Match) -> list[Entry]:
+    tracer = match.runtime.tracer
     with tracer.machine.lock:
-        if match.dealt is None:
-            state = list(tracer.program.initial_state)
-            opening = tracer.run("begin", state, match.players, len(match.setup), runtime.first_zone)
-            moves: list[tuple[int, tuple[int, ...], int]] = [(0, keys, 0) for keys in match.setup_keys]
-        else:
-            state, moves = list(match.dealt), []
-            opening = [
-                {"player": player, "category": category, "points": points, "terms": []}
-                for category, totals in Reading(runtime.notation, state).categories().items()
-                for player, points in enumerate(totals)
-                if points
-            ]
+        state, opening = opening_of(match)
         ledger = [{"move": 0, **payment} for payment in opening]
-        for lane, keys, number in moves + [(p.lane, p.keys, p.number) for p in match.in_record_order()]:
-            payments = tracer.play(state, lane, keys) if keys else tracer.run("end_early", state)
-            ledger += [{"move": number, **payment} for payment in payments]
+        for played in match.in_record_order():
+            payments = tracer.play(state, played.lane, played.keys) if played.keys else tracer.run("end_early", state)
+            ledger += [{"move": played.number, **payment} for payment in payments]
     return ledger

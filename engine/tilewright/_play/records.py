@@ -29,6 +29,10 @@ def replay(record: Record, *, backend: str = "auto") -> Game:
     runtime = runtime_for(select(record["rules"], confined_to=Path.cwd()), backend)
     if warning := stale_warning(record, runtime):
         warnings.warn(warning, stacklevel=2)
+    return Game(resumed(record, runtime))
+
+
+def resumed(record: Record, runtime: Runtime) -> Match:
     match = read_record(record, runtime).match
     # From here on, moves are numbered as in the game's own record, which writes out the defaults.
     history = [played._replace(number=number) for number, played in enumerate(match.history(), 1)]
@@ -38,7 +42,7 @@ def replay(record: Record, *, backend: str = "auto") -> Game:
     match.seed = record.get("seed")
     match.typed_draws = dict(enumerate(played.keys for played in history if played.keys and not played.seat))
     match.play_chance()
-    return Game(match)
+    return match
 
 
 def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Result:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from tilewright._backends.machine import Machine, State, Unplayable
 from tilewright._build import build, is_current
 from tilewright._errors import RulesError, UsageError, mistake
+from tilewright._host import catalogue
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
 from tilewright._play.script import Script
@@ -118,6 +119,11 @@ class Runtime:
     def name(self, folder: Path) -> str | list[str]:
         loose_game = self.program.game not in self.selection.names
         return self.selection.written(None if loose_game and self.selection.files else self.program.game, folder)
+
+    def loose_files(self) -> dict[str, bytes]:
+        """Those of its files that are not installed."""
+        installed = {offer.path.parent for offer in catalogue().offers}
+        return {path: data for path, data in self.program.files.items() if installed.isdisjoint(Path(path).parents)}
 
     def require_playable(self) -> None:
         """Rules that no number of players can start do not load."""

@@ -12,6 +12,7 @@ from tilewright._errors import Place, Refusal, RulesError, mistake
 from tilewright._kernel.memory import Fault
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
+from tilewright._play.places import places_on_boards
 from tilewright._play.reading import Reading
 from tilewright._program import Origin, Program
 from tilewright._types import TILE
@@ -129,15 +130,29 @@ class Tracer:
             for name, values in kept.items():
                 scope[name][:] = values
 
-    def payment(self, number: int, player: int, category: int, value: Callable[[], int], supposing: int) -> int:
+    def payment(
+        self, number: int, subjects: Holes, player: int, category: int, value: Callable[[], int], supposing: int
+    ) -> int:
         with self.collecting() as terms:
             points = value()
         if not terms or sum(term["points"] for term in terms) != points:
             terms = [cited(self.program.notes[number].origin, int(points)) | ({"terms": terms} if terms else {})]
         if not supposing:
-            name = self.program.categories[category]
-            self.payments.append({"player": player - 1, "category": name, "points": int(points), "terms": terms})
+            head = {"player": player - 1, "category": self.program.categories[category], "points": int(points)}
+            self.payments.append(head | {"terms": terms, "places": self.places(number, subjects)})
         return points
+
+    def places(self, number: int, subjects: Holes) -> list[Entry]:
+        reading = Reading(self.notation, self.machine.scope["state"])
+        places: list[Entry] = []
+
+        def look() -> int:
+            for kind, value in zip(self.program.notes[number].holes, subjects(), strict=True):
+                places.extend(places_on_boards(reading, kind, value) if kind else ())
+            return 0
+
+        self.would_be(look)
+        return list({repr(place): place for place in places}.values())
 
     def condition(self, holds: int, number: int, holes: Holes) -> int:
         if not holds and self.arguments is not None and self.refusal is None:

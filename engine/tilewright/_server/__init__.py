@@ -1,0 +1,1 @@
+"""The HTTP server, and the files of the table in the browser."""

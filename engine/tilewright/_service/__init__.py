@@ -1,0 +1,1 @@
+"""The operations that front ends use, whether over HTTP or over standard input and output."""

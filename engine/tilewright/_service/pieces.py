@@ -1,0 +1,76 @@
+"""What a front end needs to draw a game: its boards and zones, and the pictures of its tiles and figures."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from tilewright._kernel.cells import FARTHEST
+from tilewright._pictures.art import SEAT_COLOURS, Art, art_of, picture_of_tile
+from tilewright._pictures.designs import Design
+from tilewright._pictures.svg import Block
+from tilewright._play.runtime import Runtime
+from tilewright._types import BOARD, FIGURE_ZONE, TERRAIN
+
+Entry = dict[str, Any]
+FIGURE_SIZE = 44
+
+
+@functools.lru_cache(maxsize=8)
+def pieces_of(runtime: Runtime) -> Entry:
+    program, art = runtime.program, art_of(runtime)
+    boards = [zone for zone in program.zones if zone.type == BOARD]
+    rotations = (0, 90, 180, 270) if any(board.rotates for board in boards) else (0,)
+    owners = [None, *range(program.players[1])]
+    return {
+        "game": program.game,
+        "players": list(program.players),
+        "colours": SEAT_COLOURS[: program.players[1]],
+        "boards": [
+            {
+                "name": board.name,
+                "per_player": board.per_player,
+                "bounds": _bounds(board.bounds),
+                "rotates": board.rotates,
+            }
+            for board in boards
+        ],
+        "zones": [
+            {
+                "name": zone.name,
+                "per_player": zone.per_player,
+                "holds": "figures" if zone.type == FIGURE_ZONE else "tiles",
+            }
+            for zone in program.zones
+            if zone.type != BOARD
+        ],
+        "tiles": [_tile(runtime, art, design, rotations) for design in art.designs.values()],
+        "figures": [_figure(art, kind, owner, program.kinds[TERRAIN]) for kind in art.figure_kinds for owner in owners],
+    }
+
+
+def _bounds(bounds: tuple[int, int, int, int]) -> list[int] | None:
+    return None if max(bounds) >= FARTHEST else list(bounds)
+
+
+def _tile(runtime: Runtime, art: Art, design: Design, rotations: tuple[int, ...]) -> Entry:
+    faces = {
+        str(rotation): {
+            "svg": picture_of_tile(runtime, design.id, rotation).svg,
+            "spots": art.spots(design.id, rotation),
+        }
+        for rotation in rotations
+    }
+    head = {"id": design.id, "name": design.name, "count": design.count}
+    return head | {"facts": design.facts, "effects": list(design.effects), "faces": faces}
+
+
+def _figure(art: Art, kind: str, owner: int | None, terrains: list[str]) -> Entry:
+    def picture(on: str | None) -> str:
+        document, middle = art.document(), FIGURE_SIZE / 2
+        block = Block(document.figure(art.figure(kind, owner, on), middle, middle), FIGURE_SIZE, FIGURE_SIZE)
+        return document.finished(block, kind, margin=0, paper=False)
+
+    usual = art.figure(kind, owner)
+    others = {terrain: picture(terrain) for terrain in terrains if art.figure(kind, owner, terrain) != usual}
+    return {"kind": kind, "owner": owner, "svg": picture(None), "on": others}

@@ -1,0 +1,124 @@
+"""All games: in the store, and the latest in memory too."""
+
+from __future__ import annotations
+
+import base64
+import secrets
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tilewright._play.bots import Bot, bot_named
+from tilewright._play.game import record_of
+from tilewright._play.match import Match
+from tilewright._play.records import resumed
+from tilewright._selection import Selection
+from tilewright._service.failures import Failure
+from tilewright._service.shelf import ready
+from tilewright._service.store import Store
+from tilewright._service.table import Table, token_hash
+
+_KEPT_IN_MEMORY = 200
+
+
+class Tables:
+    def __init__(self, store: Store, backend: str, most: int) -> None:
+        self.store = store
+        self.backend = "python" if backend == "auto" else backend
+        self.bot_backend = backend
+        self.most = most
+        self.lock = threading.Lock()
+        # A game stays one object while any request holds it, so that its lock keeps them apart.
+        self.open: weakref.WeakValueDictionary[str, Table] = weakref.WeakValueDictionary()
+        self.latest: deque[Table] = deque(maxlen=_KEPT_IN_MEMORY)
+        self.listeners: list[Callable[[str], None]] = []  # each is told the name of a game that has changed
+
+    def require_room(self) -> None:
+        if self.store.count() >= self.most:
+            raise Failure(
+                "full", f"The server holds its limit of {self.most:,} games. Delete one, or raise --max-games."
+            )
+
+    def add(self, match: Match, bots: dict[int, Bot]) -> tuple[Table, list[str]]:
+        tokens = [secrets.token_urlsafe(18) for _ in range(match.players + 1)]
+        hashes, selection = list(map(token_hash, tokens)), match.runtime.selection
+        table = Table(secrets.token_hex(12), match, hashes, bots, [0] * len(tokens), self.bot_backend)
+        table.with_bots_moved(match)
+        fixed = {
+            "names": selection.names,
+            "files": list(map(str, selection.files)),
+            "settings": [
+                [module, name, str(value), isinstance(value, Path)] for module, name, value in selection.settings
+            ],
+            "sources": {path: base64.b64encode(data).decode() for path, data in match.runtime.loose_files().items()},
+            "hashes": hashes,
+            "bots": {seat: str(bot) for seat, bot in bots.items()},
+        }
+        with self.lock:
+            self.require_room()
+            self.store.add(table.name, fixed, _progress(match, table.undos))
+            self.keep(table)
+        return table, tokens
+
+    def keep(self, table: Table) -> None:
+        self.open[table.name] = table
+        self.latest.append(table)
+
+    @contextmanager
+    def held(self, name: str) -> Iterator[Table]:
+        table = self.open.get(name) or self.loaded(name)
+        with table.lock:
+            if not table.hashes:
+                raise _no_such_game()
+            yield table
+
+    def loaded(self, name: str) -> Table:
+        stored = self.store.get(name) if name.isascii() else None
+        if stored is None:
+            raise _no_such_game()
+        fixed, progress = stored
+        settings = tuple(
+            (module, key, Path(value) if is_path else value) for module, key, value, is_path in fixed["settings"]
+        )
+        selection = Selection(tuple(fixed["names"]), tuple(map(Path, fixed["files"])), settings)
+        runtime = ready(
+            selection, self.backend, {path: base64.b64decode(data) for path, data in fixed["sources"].items()}
+        )
+        bots = {int(seat): bot_named(bot) for seat, bot in fixed["bots"].items()}
+        table = Table(
+            name, resumed(progress["record"], runtime), fixed["hashes"], bots, progress["undos"], self.bot_backend
+        )
+        with self.lock:
+            if name not in self.open and self.store.get(name) == stored:
+                self.keep(table)
+            current = self.open.get(name)
+        return current or self.loaded(name)
+
+    def change(self, table: Table, match: Match, is_undo: bool = False) -> None:
+        undos = table.undos_after(match) if is_undo else table.undos
+        table.with_bots_moved(match)
+        self.store.update(table.name, _progress(match, undos))
+        table.match, table.undos = match, undos
+        self.announce(table)
+
+    def remove(self, table: Table) -> None:
+        with self.lock:
+            self.store.remove(table.name)
+            table.hashes = []
+        self.announce(table)
+
+    def announce(self, table: Table) -> None:
+        for listener in self.listeners:
+            listener(table.name)
+
+
+def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
+    return {"record": record_of(match, Path.cwd()), "undos": undos}
+
+
+def _no_such_game() -> Failure:
+    return Failure("unknown", "There is no such game. It may have been deleted, or be on another server.")
