@@ -23,7 +23,7 @@ from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
 
 SEARCHERS = {"carcassonne": "mcts:4000", "neom": "mcts:3000"}
-SMALL_RUNS, SMALL, LARGE = 400, 40, 100_000
+SMALL_RUNS, SMALL, LARGE = 400, 40, 40_000
 
 
 def seconds_a_decision(rules: str, bot: str) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -48,7 +49,7 @@ def labelled(move: Entry, names: Sequence[str]) -> Entry:
 
 
 def _phrase(argument: Entry, names: Sequence[str]) -> str:
-    text: str = argument["text"]
+    text = str(argument["text"])
     match argument["type"]:
         case "cell":
             return f"at {text}"
@@ -57,7 +58,7 @@ def _phrase(argument: Entry, names: Sequence[str]) -> str:
         case "segment":
             return f"on the {argument['kind'].replace('_', ' ')}" + f" ({text})" * (text != argument["kind"])
         case "player":
-            return str(names[argument["value"]])
+            return names[operator.index(argument["value"])]
     return "a hidden tile" if text == "?" else text.replace("_", " ")
 
 

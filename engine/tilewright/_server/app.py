@@ -39,8 +39,8 @@ _PAGE_HEADERS = _HEADERS | {
 def create_app(service: Service, origins: Collection[str] = (), names: Collection[str] = ()) -> FastAPI:
     """`names` are host names by which the server may be called."""
     # FastAPI's own pages of documentation load scripts from other sites.
-    app = FastAPI(docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.openapi_schema = document()
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.add_api_route("/openapi.json", lambda: _json(document()))
     for operation in OPERATIONS.values():
         app.add_api_route(operation.path, _endpoint(service, operation), methods=[operation.method])
     app.router.add_websocket_route("/api/games/{game}/updates", Updates(service).serve)
