@@ -33,12 +33,16 @@ def checked_rules(
     sources: Mapping[str, bytes] | None = None,
     questions: Sequence[Node] = (),
     watched: bool = False,
+    more_tiles: Sequence[Node] = (),
 ) -> Checked:
     from tilewright._check.checker import check
-    from tilewright._compose.modules import compose
+    from tilewright._compose.modules import Declaration, Home, compose
 
     with _within_depth():
-        return check(compose(selection, catalogue(), sources=sources), questions, watched)
+        composition = compose(selection, catalogue(), sources=sources)
+        home = Home(composition.game.name, frozenset(composition.modules))
+        composition.declarations += [Declaration(tile, home) for tile in more_tiles]
+        return check(composition, questions, watched)
 
 
 def compiled(checked: Checked, purpose: Purpose) -> Program:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,6 +12,8 @@ from tilewright._types import Type
 Form = tuple[str, tuple[Type, ...]]  # an action's word, and the types of its arguments
 # What a program can do: play games; explain them; play them and run bots too; count what their rules do.
 Purpose = Literal["play", "trace", "search", "watch"]
+EVERY_ROW = "row"  # in a `sheet of positions`
+HOLE = re.compile(r"\{(\w+)(?: or ([\w-]+))?\}")  # there: a column, and what stands for an empty cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +125,16 @@ class Note:
     dropped: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class PositionLine:
+    """A line of a `sheet of positions`: a setup line with {holes}, and the column that calls for it."""
+
+    column: str  # or `row`
+    words: tuple[str, ...]  # if there are any, the line is for the rows that have one of them in that column
+    template: str
+    place: Place
+
+
 @dataclass(slots=True)
 class Program:
     game: str
@@ -155,7 +168,9 @@ class Program:
     declared_categories: int = 0  # those that `categories` names come first
     design_places: list[Place] = field(default_factory=list)
     has_playable: bool = False
-    position_lines: dict[str, str] = field(default_factory=dict)  # the setup lines for a sheet of positions
+    has_consistent: bool = False
+    position_lines: list[PositionLine] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)  # of sheets: the column for each other way to head one
 
     def offset(self, array: str) -> int:
         return self.arrays[array][1]

@@ -25,7 +25,6 @@ class Selection:
     names: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     settings: tuple[tuple[str, str, str | Path], ...] = ()  # variant, parameter, value
-    positions: Path | None = None  # a sheet of finished boards, whose rows are tiles of their own
 
     def adding(self, other: Selection) -> Selection:
         """Both selections together; where both set a parameter, the other wins."""

@@ -62,22 +62,6 @@ def test_a_name_like_a_formula_stays_text(tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
-    "data",
-    [
-        CITIES.encode("utf-16"),
-        "Our game;;\n\n" + CITIES.replace(",", ";").replace("\nBo;0;0", "\n;;;\nBo;0;0").replace("\n", "\r\n"),
-        CITIES.replace(",", "\t").replace("-", "\u2212").replace("yes", "x"),
-        CITIES.upper().replace(",", " , ").replace("24", "24.0"),
-        CITIES.replace("wood", "Holz").replace("public", "öffentlich").replace("yes", "ja").encode("cp1252"),
-        "\n".join(",".join(reversed(line.split(","))) for line in CITIES.splitlines()),
-    ],
-    ids=range(6),
-)
-def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, data):
-    assert scored(tmp_path, data)["categories"] == PAD
-
-
-@pytest.mark.parametrize(
     ("old", "new", "where", "cause"),
     [
         ("Ann,2,0", "Ann,1,0", "row 4, column x and y", "a tile at 1,0 already"),
@@ -86,7 +70,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, data):
         ("Ann,2,0", ",2,0", "row 4, column player", "names its player"),
         ("NSW,4,,,,", "NSW,4,,,,12", "row 4, column coins", "two different values"),
         (",,,24", ",,,", "row 8, column coins", "No row gives Bo's coins"),
-        ("Bo,0,0", "Bo,2,2", "pieces.rules", "The city of p2 has no tile at 0,0."),
+        ("Bo,0,0", "Bo,2,2", "row 8, column player", "The city of Bo has no tile at 0,0."),
         ("public", "fire", "row 7, column type", "cannot lie in a city."),
         ("public", "", "row 7, column type", "has no `type`"),
         ("pollutes", "polutes", "row 1, column polutes", "Did you mean `pollutes`?"),

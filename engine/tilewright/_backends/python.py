@@ -25,7 +25,7 @@ class PythonMachine(Machine):
         for name, (buffer, _, length) in program.arrays.items():
             if buffer != "state" and name != "saved_states":
                 self.scope[name] = program.constants(name) if buffer == "table" else [0] * length
-        key = _cache.digest("python", _cache.engine_stamp(), program.source, program.arrays)
+        key = _cache.digest("python", _cache.engine_stamp(), program.source, _IntoOneState(program).offsets)
         exec(marshal.loads(_cache.cached(key, self.translate)), self.scope)
 
     def translate(self) -> bytes:

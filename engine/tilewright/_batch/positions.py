@@ -1,4 +1,4 @@
-"""Scores a sheet of finished boards: its rows become tiles and setup lines, and the final scoring follows."""
+"""Scores a sheet of finished boards: its rows become setup lines, and the final scoring follows."""
 
 from __future__ import annotations
 
@@ -6,75 +6,94 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tilewright._compose.sheet_tiles import position_columns, position_id
-from tilewright._errors import IllegalMove, Place, RecordError, mistake
+from tilewright._batch.position_rows import PositionRows, SetupLine
+from tilewright._errors import IllegalMove, Place, RulesError, listing, mistake, shortened
+from tilewright._play.notation import Unreadable
 from tilewright._play.records import Result, result_of
-from tilewright._play.runtime import runtime_for
+from tilewright._play.runtime import Runtime, runtime_for
 from tilewright._selection import Selection
-from tilewright._syntax.sheets import read_sheet, whole_number
 
-Row = dict[str, Place]
-_EVERY_ROW = "row"
+_LARGEST = 1_000_000  # bytes
 
 
 def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -> Result:
-    file = path.resolve()
-    # Each sheet has tiles of its own and is scored once, so compiling it natively would not pay.
-    runtime = runtime_for(replace(rules, positions=file), "python" if backend == "auto" else backend)
+    runtime = runtime_for(rules, backend)
     program = runtime.program
-    sheet = read_sheet(program.files[str(file)], file, position_columns(program.position_lines.values()))
-    players: dict[str, list[Row]] = {}
-    for row in sheet.rows:
-        if not row["player"].text:
-            raise mistake("Every row names its player.", row["player"])
-        players.setdefault(" ".join(row["player"].text.casefold().split()), []).append(row)
+    if not program.position_lines:
+        raise mistake(f"{program.game} has no `sheet of positions`, so {path.name} cannot be scored by it.")
+    rows = PositionRows(_content(path), path, program)
+    lines, names = rows.setup(), rows.names()
+    _require_enough(rows, *program.players)
+    if tiles := rows.own_tiles():
+        from tilewright._batch.own_tiles import WithOwnTiles
 
-    lines: list[tuple[str, Place]] = []
-    for seat, rows in enumerate(players.values(), 1):
-        for column, template in program.position_lines.items():
-            for row in rows if column == _EVERY_ROW else [_row_with(column, rows)]:
-                lines.append(_filled(template, row, seat))
+        # These tiles are scored once, so compiling them natively would not pay.
+        runtime = WithOwnTiles(runtime, tiles, "python" if backend == "auto" else backend)
     record = {
         "id": path.name,
-        "players": [rows[0]["player"].text for rows in players.values()],
-        "setup": [line for line, _ in lines],
+        "players": names,
+        "setup": [line.text for line in lines],
         "moves": [],
         "ended_early": True,
     }
     try:
         result = result_of(record, runtime, explain)
     except IllegalMove as error:
-        raise mistake(error.refusal.message, lines[error.number - 1][1].blamed_by(error.refusal.message)) from None
-    except RecordError as error:
-        raise mistake(f"{error} Are all names spelt alike?", list(players.values())[-1][0]["player"]) from None
-    pad = {name: [0] * len(players) for name in program.categories[: program.declared_categories]}
+        place = _blamed(lines[error.number - 1], error, runtime)
+        raise mistake(_with_names(error.refusal.message, names), place) from None
+    except RulesError as error:
+        raise _at_players_row(error, rows) from None
+    pad = {name: [0] * len(names) for name in program.categories[: program.declared_categories]}
     return result | {"categories": pad | result["categories"]}
 
 
-def _row_with(column: str, rows: list[Row]) -> Row:
-    """A player's row that gives a value which he has only once."""
-    name = rows[0]["player"].text
-    given = [row for row in rows if column in row and row[column].text]
-    if not given:
-        raise mistake(f"No row gives {name}'s {column}. Write it on one of them, 0 too.", rows[0].get(column))
-    for row in given:
-        if _value(row[column]) != _value(given[0][column]):
-            raise mistake(f"{name} has two different values for {column}. Keep one.", row[column], given[0][column])
-    return given[0]
+def _content(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise mistake(f"{path} is not a file.")
+        with path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+    except OSError as error:
+        raise mistake(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > _LARGEST:
+        raise mistake(f"{path} has more than {_LARGEST:,} bytes. A sheet holds the boards of one game.")
+    return data
 
 
-def _value(cell: Place) -> str:
-    if (number := whole_number(cell.text)) is not None:
-        return str(number)
-    if not cell.text.isidentifier():
-        raise mistake("This must be a whole number." if cell.text else "This cell must not be empty.", cell)
-    return cell.text
+def _require_enough(rows: PositionRows, fewest: int, most: int) -> None:
+    names = rows.names()
+    allowed = f"{rows.program.game} is for {fewest}{f' to {most}' * (fewest < most)} players, not {len(names)}."
+    if len(names) < fewest:
+        raise mistake(f"{allowed} Give each player a row.", rows.sheet.header["player"])
+    if len(names) > most:
+        advice = f"Are all names spelt alike? There are {listing(map(shortened, names))}."
+        raise mistake(f"{allowed} {advice}", list(rows.players.values())[most][0]["player"])
 
 
-def _filled(template: str, row: Row, seat: int) -> tuple[str, Place]:
-    """The setup line, and the cell to blame if it is refused."""
-    own = {"player": f"p{seat}", "tile": position_id(row).text}
-    line = re.sub(r"\{(\w+)\}", lambda hole: own.get(hole[1]) or _value(row[hole[1]]), template)
-    columns = position_columns([template])
-    used = columns[1:] or columns
-    return line, replace(row[used[0]], cell=" and ".join(used), text=",".join(row[column].text for column in used))
+def _blamed(line: SetupLine, error: IllegalMove, runtime: Runtime) -> Place:
+    """The cells of the argument that is wrong, or else of the whole line."""
+    action = runtime.program.asks[0].actions[line.text.split()[0].lower()]
+    for (name, kind), (text, place) in zip(action.arguments, line.arguments, strict=True):
+        try:
+            runtime.notation.key(kind, text)
+        except Unreadable:
+            return place
+        if error.refusal.rule == f"{action.origin.rule}.{name}":
+            return place
+    return line.place.blamed_by(error.refusal.message)
+
+
+def _with_names(message: str, names: list[str]) -> str:
+    """A sheet has no seats."""
+    seats = {f"p{seat}": shortened(name) for seat, name in enumerate(names, 1)}
+    return re.sub(r"`[^`]*`|\bp[0-9]+\b", lambda found: seats.get(found[0], found[0]), message)
+
+
+def _at_players_row(error: RulesError, rows: PositionRows) -> RulesError:
+    """A failure that is about a player, and at no row yet, points to his first."""
+    problem, first_rows = error.problems[0], [own[0]["player"] for own in rows.players.values()]
+    seat = re.search(r"\bp([1-9][0-9]?)\b", problem.message)
+    if not seat or int(seat[1]) > len(first_rows) or problem.place is None or problem.place.cell:
+        return error
+    message = _with_names(problem.message, rows.names())
+    return RulesError(replace(problem, message=message, place=first_rows[int(seat[1]) - 1]))

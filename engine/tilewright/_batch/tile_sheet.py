@@ -10,7 +10,8 @@ from tilewright._batch.files import replacing
 from tilewright._check.checker import Checked, Design
 from tilewright._check.shapes import RIM, SIDES, FactValue, Terrain
 from tilewright._check.world import World
-from tilewright._syntax.sheets import openpyxl
+from tilewright._syntax.sheets import guarded
+from tilewright._syntax.workbooks import openpyxl
 from tilewright._types import DESIGN, NUMBER, TRUTH, Type
 
 Cell = str | int
@@ -75,6 +76,4 @@ def write_sheet(table: list[list[Cell]], path: Path) -> None:
             return
         with draft.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-            writer.writerows(
-                [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@")) else c for c in row] for row in table
-            )
+            writer.writerows([guarded(c) if isinstance(c, str) else c for c in row] for row in table)

@@ -12,6 +12,7 @@ from tilewright._check.expressions import formula, truth, typed
 from tilewright._check.flows import Definitions
 from tilewright._check.lanes import check_lanes
 from tilewright._check.overrides import overridden
+from tilewright._check.position_sheet import position_lines
 from tilewright._check.printed import read_tile
 from tilewright._check.routines import replaceable
 from tilewright._check.scope import Scope
@@ -23,7 +24,7 @@ from tilewright._compose.modules import Composition, Home
 from tilewright._compose.names import Report
 from tilewright._compose.rulebook import FORMULAS, Rule, Rulebook, word
 from tilewright._errors import Place, Problem, mistake
-from tilewright._program import Parameter
+from tilewright._program import Parameter, PositionLine
 from tilewright._syntax.node import Node
 from tilewright._types import DESIGN, FIGURE_KIND, NUMBER, PLAYER, TRUTH, ZONE, Type, list_of
 
@@ -47,6 +48,8 @@ class Checked:
     parameters: list[Parameter]
     designs: list[Design] = field(default_factory=list)
     figures: list[tuple[int, bool]] = field(default_factory=list)  # for each kind: how many, and whether shared
+    consistent: Expr = core.PASS  # what a finished position that comes without its moves must meet
+    position_lines: list[PositionLine] = field(default_factory=list)
     idle_readings: list[Node] = field(default_factory=list)  # their `when` does not hold
     questions: list[Expr] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
@@ -82,6 +85,8 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
             checked.questions.append(formula(question, definitions.scope(everywhere)))
     with report.going_on():
         definitions.refuse_unoffered_actions()
+    with report.going_on():
+        checked.position_lines = position_lines(composition, definitions.actions_at.get(None, []))
     report.stop_if_any()
     check_lanes(checked.root)
     checked.warnings = list(dict.fromkeys([*composition.warnings, *report.warnings, *shadows(world)]))
@@ -102,6 +107,7 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
     setup = core.While(NOTHING, core.Op(TRUTH, "setup_lines[0] > 0"), definitions.ask(None, scope, place), place)
     checked.root.steps.append(setup)
     checked.root.steps.append(_playable(definitions, home, header))
+    checked.consistent = _own_test("consistent", definitions, home, header)
     for name in ("game", "ending"):
         rule = world.book.names["flow"].find(word(name, header), home)
         if rule is None and name == "game":
@@ -125,16 +131,24 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
     checked.root.steps.append(core.For(NOTHING, winner, winners, core.Op(NOTHING, "crown({0})", (winner,)), place))
 
 
-def _playable(definitions: Definitions, home: Home, header: Node) -> Expr:
-    """A game can name conditions on its tiles and players, without which it does not start."""
-    rule = definitions.book.names["test"].find(word("playable", header), home)
+def _own_test(name: str, definitions: Definitions, home: Home, header: Node) -> Expr:
+    """The call of a test that the engine asks by itself, or PASS if the game has none."""
+    rule = definitions.book.names["test"].find(word(name, header), home)
     if rule is None or not rule.parts:
         return core.PASS
     routine = definitions.routine(rule, header.place)
     if routine.parameters or not routine.is_test:
-        raise mistake("`playable` must be a `test` with no parameters.", rule.node.place)
-    refuse = core.Op(NOTHING, "fail(UNPLAYABLE, {site})", (), rule.node.place)
-    return core.If(NOTHING, core.Call(TRUTH, routine, ()), core.PASS, refuse)
+        raise mistake(f"`{name}` must be a `test` with no parameters.", rule.node.place)
+    return core.Call(TRUTH, routine, ())
+
+
+def _playable(definitions: Definitions, home: Home, header: Node) -> Expr:
+    """A game can name conditions on its tiles and players, without which it does not start."""
+    holds = _own_test("playable", definitions, home, header)
+    if holds is core.PASS:
+        return holds
+    place = definitions.book.names["test"].get(word("playable", header), home, "test").node.place
+    return core.If(NOTHING, holds, core.PASS, core.Op(NOTHING, "fail(UNPLAYABLE, {site})", (), place))
 
 
 def _count(rule: Rule, number: int, definitions: Definitions, most: int) -> int:

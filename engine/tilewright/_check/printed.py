@@ -15,7 +15,7 @@ from tilewright._compose.rulebook import Rule
 from tilewright._compose.sheet_tiles import OWN_COLUMNS
 from tilewright._errors import listing, mistake, shortened, suggestion
 from tilewright._syntax.node import ABSENT, Node
-from tilewright._syntax.sheets import whole_number
+from tilewright._syntax.sheets import folded, whole_number
 from tilewright._types import DESIGN, NUMBER, SEGMENT, TERRAIN, TRUTH, Type
 
 SHEET_TRUTHS = (
@@ -64,13 +64,17 @@ def _read_column(world: World, column: Node, design: int, home: Home) -> list[Se
                 or f" Call it `notes` to have it ignored. There are {listing(known, most=30)}."
             )
             raise mistake(f"There is no column `{name.text}`.{advice}", name.place)
-        fact.values[design] = _read_value(world, fact.type, cell, home)
+        if cell.text != "-" or fact.type == TRUTH:
+            fact.values[design] = _read_value(world, fact.type, cell, home)
+        return []
+    if cell.text == "-":
         return []
     segments = []
     for part in _split(cell, "PLUS"):
         if terrain.ports:
             pattern = r"[^\s,]" if terrain.ports == SIDES else r"[^\s,]+"
-            ports = tuple(_piece(part, found.start(), found[0]) for found in re.finditer(pattern, part.text))
+            sides = part.text.upper().replace("O", "E")  # German for east
+            ports = tuple(_piece(part, found.start(), found[0]) for found in re.finditer(pattern, sides))
             mark = Node("mark", part.place, (part, Node("words", part.place, ports), ABSENT, ABSENT))
             segments.append(_read_segment(world, terrain.number, mark, home))
         elif _read_single(world, TRUTH, part, home):
@@ -135,7 +139,7 @@ def _read_single(world: World, kind: Type, words: Node, home: Home) -> int:
     elif kind == TRUTH:
         value, advice = SHEET_TRUTHS.get(text.lower()), " Write yes or no."
     else:
-        value = world.spelt(kind).get(" ".join(text.lower().split()))
+        value = world.spelt(kind).get(text.lower()) or world.spelt(kind).get(folded(text))
         if value is not None:
             return value
         names = [world.spelling(kind, number) for number in range(1, len(world.kinds[kind]) + 1)]

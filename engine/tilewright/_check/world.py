@@ -16,6 +16,7 @@ from tilewright._errors import listing, mistake, suggestion
 from tilewright._kernel.cells import EDGE_MASK, FARTHEST
 from tilewright._program import Gauge, Origin, Zone
 from tilewright._syntax.node import Node
+from tilewright._syntax.sheets import folded
 from tilewright._types import (
     BOARD,
     BUILT_IN,
@@ -118,10 +119,11 @@ class World:
         return self.spellings.get((kind, number), [self.kinds[kind][number - 1]])[0]
 
     def spelt(self, kind: Type) -> dict[str, int]:
-        """Each way to write a kind, in small letters."""
+        """Each way to write a kind: folded, and in small letters for the words that folding makes alike."""
         if kind not in self.spelt_kinds:
             self.spelt_kinds[kind] = {
-                text.lower(): number
+                simplified(text): number
+                for simplified in (folded, str.lower)
                 for number, name in enumerate(self.kinds[kind], 1)
                 for text in (name, *self.spellings.get((kind, number), ()))
             }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tilewright._compose.sheet_tiles import position_columns, position_id, tile_of
+from tilewright._compose.sheet_tiles import headings_of, tile_of
 from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
 from tilewright._host import Catalogue
 from tilewright._selection import SHEET_SUFFIXES, Selection
@@ -142,10 +142,9 @@ class _Composer:
         self.result.modules = {module.name: module for module in ordered}
         for module in ordered:
             home = Home(module.name, self.visible_from([module.name, module.game]))
-            self.result.declarations += self.flatten(module.body, home, (module.path,))
+            for line in self.flatten(module.body, home, (module.path,)):
+                self.result.declarations.append(line)  # at once, as a sheet goes by the headings above it
         self.require_functions()
-        if selection.positions:
-            self.add_positions(selection.positions)
         return self.result
 
     def require_functions(self) -> None:
@@ -156,17 +155,6 @@ class _Composer:
                 raise mistake(
                     " ".join([f"No plugin offers a function `{name.text}`.{hint}", *self.catalogue.broken]), name.place
                 )
-
-    def add_positions(self, path: Path) -> None:
-        declared = self.result.of_kind("position_sheet")
-        if not declared:
-            raise mistake(f"{self.game} has no `sheet of positions`, so {path.name} cannot be scored by it.")
-        columns = position_columns(line[1].text for line in declared[0].node)
-        sheet = read_sheet(self.result.read(path), path, columns)
-        home = Home(declared[0].home.module, frozenset(self.modules))
-        self.result.declarations += [
-            Declaration(tile_of(sheet, row, position_id(row), columns), home) for row in sheet.rows
-        ]
 
     def bring_game(self) -> None:
         if not self.modules:
@@ -261,7 +249,8 @@ class _Composer:
         if str(path) in self.result.files:
             raise mistake(f"{path.name} is part of the rules already. Include it only once.", name.place)
         if path.suffix.lower() in SHEET_SUFFIXES:
-            sheet = read_sheet(self.result.read(path, name.place), path, ["id"])
+            headings = headings_of(line.node for line in self.result.declarations)
+            sheet = read_sheet(self.result.read(path, name.place), path, ["id"], headings)
             yield from (Declaration(tile_of(sheet, row, row["id"]), home) for row in sheet.rows)
             return
         header, body = self.result.parse(path, name.place)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tilewright._errors import Place, mistake
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.parser import parse_within
-from tilewright._syntax.sheets import Sheet, whole_number
+from tilewright._syntax.sheets import Row, Sheet, folded, whole_number
 
 OWN_COLUMNS = ("id", "name", "count", "effect")
 
 
-def tile_of(sheet: Sheet, row: dict[str, Place], name: Place, skipped: Collection[str] = ()) -> Node:
+def tile_of(sheet: Sheet, row: Row, name: Place, skipped: Collection[str] = ()) -> Node:
     if not name.text:
         raise mistake("This row has no id.", name)
     face = [
@@ -36,15 +35,10 @@ def tile_of(sheet: Sheet, row: dict[str, Place], name: Place, skipped: Collectio
     return Node("tile", name, (_text("NAME", name), title, count, Node("face", name, tuple(face))))
 
 
-def position_columns(templates: Iterable[str]) -> list[str]:
-    """The columns that the setup lines of a sheet of positions are made from."""
-    holes = (name for template in templates for name in re.findall(r"\{(\w+)\}", template))
-    return [name for name in dict.fromkeys(["player", *holes]) if name != "tile"]
-
-
-def position_id(row: dict[str, Place]) -> Place:
-    """The tile of a row in a sheet of positions goes by the row's number."""
-    return replace(row["player"], text=f"row_{row['player'].line}")
+def headings_of(declarations: Iterable[Node]) -> dict[str, str]:
+    """The column for each other way to head one."""
+    lines = (node for node in declarations if node.kind == "heading")
+    return {folded(other.text): name.text.lower() for name, *others in lines for other in others}
 
 
 def _text(kind: str, cell: Place) -> Node:

@@ -6,6 +6,7 @@ import re
 
 from tilewright._check.checker import Checked
 from tilewright._check.core import PASS
+from tilewright._compose.sheet_tiles import headings_of
 from tilewright._kernel.options import SAVED_STATES
 from tilewright._lower.exchange import add_exchange
 from tilewright._lower.flows import Flows
@@ -27,8 +28,9 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
     program.declared_categories = len(
         {name.text for line in world.composition.of_kind("categories") for name in line.node[0]}
     )
-    for sheet in world.composition.of_kind("position_sheet")[:1]:
-        program.position_lines = {name.text: template.text for name, template in sheet.node}
+    program.has_consistent = checked.consistent is not PASS
+    program.headings = headings_of(line.node for line in world.composition.declarations)
+    program.position_lines = checked.position_lines
 
     unit = Unit(program, world.gauges or {})
     for slot in world.slots:
@@ -42,6 +44,10 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
         out("enter(0)", f"return {flows.effects.formulas.value(question, {})}")
         entries.append(unit.function([], out, f"question_{index}"))
         program.questions.append(question.type)
+    if purpose == "trace" and program.has_consistent:  # only the tracer asks, so games need not compile it
+        out = Writer(unit)
+        out("enter(0)", f"return {flows.effects.formulas.value(checked.consistent, {})}")
+        entries.append(unit.function([], out, "is_consistent"))
 
     program.variables = list(unit.slots.values())
     program.sizes["ROW"] = 1 + max((len(action.arguments) for action in program.actions), default=0)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, UsageError
+from tilewright._play.consistency import require_consistent
 from tilewright._play.game import Game
 from tilewright._play.match import Match
 from tilewright._play.reader import Reader
@@ -60,6 +61,8 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
 
 def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) -> Reader:
     reader = Reader(_started(record, runtime))
+    if record.get("setup") and record.get("ended_early") and not record["moves"]:
+        require_consistent(reader.match)
     if keeps_history:
         try:
             for text in record["moves"]:

@@ -55,7 +55,7 @@ def runtime_for(
     runtime = _kept.pop(key, None)
     if runtime is None or not is_current(runtime.program, sources):
         runtime = Runtime(selection, build(selection, purpose, sources), key[1])
-        if runtime.program.has_playable and not selection.positions and purpose != "watch":
+        if runtime.program.has_playable and purpose != "watch":
             runtime.require_playable()
     if len(_kept) >= _MOST_KEPT:
         _kept.pop(next(iter(_kept)), None)

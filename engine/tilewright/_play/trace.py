@@ -15,7 +15,7 @@ from tilewright._play.notation import Notation
 from tilewright._play.places import places_on_boards
 from tilewright._play.reading import Reading
 from tilewright._program import Origin, Program
-from tilewright._types import TILE
+from tilewright._types import TILE, Type
 
 Entry = dict[str, Any]
 Holes = Callable[[], list[Any]]
@@ -40,6 +40,7 @@ class Tracer:
         self.latest: Refusal | None = None
         self.refusal: Refusal | None = None
         self.blamed: list[Place] = []
+        self.named: list[tuple[Type, int]] = []  # in the latest sentence
         self.held_word = ""
 
     def run(self, entry: str, state: State, *args: int) -> list[Entry]:
@@ -88,6 +89,17 @@ class Tracer:
             assert self.latest is not None
             first, *others = self.blamed
             return mistake(self.latest.message, first.blamed_by(self.latest.message), *others)
+
+    def why_inconsistent(self, state: State) -> tuple[Refusal, list[tuple[Type, int]]] | None:
+        """The failing part of the test `consistent`, and the things that its sentence names."""
+        with self.machine.lock:
+            self.arguments, self.latest, self.refusal = (), None, None
+            try:
+                self.terms, self.payments = [], []
+                holds = self.machine.call("is_consistent", list(state))
+            finally:
+                self.arguments = None
+            return None if holds or self.latest is None else (self.latest, self.named)
 
     # What the traced code calls
 
@@ -175,6 +187,7 @@ class Tracer:
         seat = reading.at("asked", self.machine.scope["lane"][0])
         values = list(zip(note.holes, holes(), strict=True))
         words = [reading.words(kind, value, seat) if kind else argument for kind, value in values]
+        self.named = [(kind, value) for kind, value in values if kind and isinstance(value, int) and value]
         tiles = [value for kind, value in values if kind == TILE and value]
         self.blamed = [
             *(self.program.design_places[reading.at("tile_design", t) - 1] for t in tiles[:1]),

@@ -5,144 +5,169 @@ from __future__ import annotations
 import csv
 import io
 import re
-import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from tilewright._errors import Place, listing, mistake, shortened
+from tilewright._syntax.workbooks import Grid, pages_of
 from tilewright._text import decode, plain
 
-Grid = list[list[str]]
-_LARGEST_UNPACKED = 50_000_000
-_MOST_ROWS, _MOST_COLUMNS = 20_000, 200
-_REMARKS = ("note", "comment")  # a column whose heading starts so is ignored
+Row = dict[str, Place]  # by column; the text of each Place is the cell's content
+_REMARKS = ("note", "comment", "notiz", "bemerkung", "anmerkung", "kommentar")  # headings that start so are ignored
+_FREE_TEXT = ("name", "player")
+_MOST_TITLE_ROWS = 1000
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_MONTH = "(Jan|Feb|Mar|Mär|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
+_DATE = re.compile(
+    rf"(\d{{4}}-\d\d-\d\d|\d\d?([./])\d\d?\2\d{{4}}|\d\d?\.\d\d?\.\d\d)([ T][\d:.]+)?|\d\d?:\d\d:\d\d"
+    rf"|\d\d?(-|\. ?){_MONTH}([- ]\d+)?|{_MONTH}[- ]\d\d"
+)
+_FAILED_FORMULA = re.compile(r"#(NAME\?|N/A|NV|DIV/0!|(VALUE|WERT|REF|BEZUG|NUM|ZAHL|NULL)!|#+)")
+_GUARD = re.compile(r"^'(?='*([=+\-@]|[0-9][0-9+/.,-]*$))")
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """Each cell is a Place, whose text is the cell's content."""
-
-    header: dict[str, Place]
-    rows: list[dict[str, Place]]
+    header: Row
+    rows: list[Row]
 
 
-def read_sheet(data: bytes, path: Path, required: Sequence[str]) -> Sheet:
-    """The table whose header is the first row with the required columns; what stands above that is a title."""
-    file = str(path)
-    for grid in _workbook(data, file) if data.startswith(b"PK") else _delimited(data, file, required):
-        for index, row in enumerate(grid):
-            if _is_header(row, required):
-                return _table(grid, index, file)
-    columns = listing(f"`{name}`" for name in required)
-    raise mistake(f"{path} has no header row with the column{'s' * (len(required) > 1)} {columns}.")
+def read_sheet(data: bytes, path: Path, required: Sequence[str], headings: Mapping[str, str] | None = None) -> Sheet:
+    """The table whose header is the first row with the required columns; what stands above that is a title.
+
+    `headings` gives the column for each other way to head one.
+    """
+    file, search = str(path), _Search(required, headings or {})
+    pages = pages_of(data, file) if data.startswith(b"PK\x03\x04") else [("", _delimited(data, file, search.width))]
+    found = [(title, grid, start) for title, grid in pages if (start := search.start_in(grid)) is not None]
+    if not found:
+        raise mistake(f"{path} has no header row with {search.what_is_missing()}")
+    (title, grid, start), *others = found
+    if others:
+        both = f"The pages `{shortened(title)}` and `{shortened(others[0][0])}` both have this header"
+        raise mistake(f"{both}. Join them, or save each by itself.", Place(file, start + 1, cell=required[0]))
+    return _table(grid, start, file, search)
 
 
-def _column_name(text: str) -> str:
-    return "_".join(plain(text).lower().split())
+def folded(text: str) -> str:
+    """The same for all ways to write a word: in any letter case and spacing, with umlauts or without."""
+    return " ".join(plain(text).casefold().translate(_UMLAUTS).split())
 
 
-def _is_header(row: list[str], required: Sequence[str]) -> bool:
-    return set(required) <= set(map(_column_name, row))
+def column_name(heading: str) -> str:
+    return "_".join(plain(heading).lower().split())
 
 
-def _table(grid: Grid, start: int, file: str) -> Sheet:
-    names = [_column_name(text) for text in grid[start]]
-    header: dict[str, Place] = {}
-    for name in filter(None, names):
+def whole_number(text: str) -> int | None:
+    """Spreadsheets may show 2 as 2.0 or 2,00; but 2.000 could be two thousand."""
+    found = re.fullmatch(r"(\+|[-\u2010-\u2015\uff0d])? ?([0-9]{1,9})(?:[.,]00?)?", text)
+    return int(found[2]) * (1 if found[1] in (None, "+") else -1) if found else None
+
+
+def guarded(text: str) -> str:
+    """With the apostrophe that keeps a spreadsheet from taking text for a formula, and that reading takes off."""
+    return f"'{text}" if text.startswith(tuple("=+-@")) or _GUARD.match(text) else text
+
+
+@dataclass(slots=True)
+class _Search:
+    """Looks for the header, and remembers the row that came closest."""
+
+    required: Sequence[str]
+    headings: Mapping[str, str]
+    closest: set[str] = field(default_factory=set)
+
+    def names(self, row: Iterable[str]) -> list[str]:
+        return [self.headings.get(folded(text)) or column_name(text) for text in map(_content, row)]
+
+    def width(self, row: list[str]) -> int:
+        """Of a header; 0 for any other row."""
+        present = set(self.required).intersection(self.names(filter(None, row)))
+        self.closest = max(self.closest, present, key=len)
+        return len(row) if len(present) == len(set(self.required)) else 0
+
+    def start_in(self, grid: Grid) -> int | None:
+        return next((index for index, row in enumerate(grid[:_MOST_TITLE_ROWS]) if self.width(row)), None)
+
+    def what_is_missing(self) -> str:
+        columns = f"the column{'s' * (len(self.required) > 1)} {listing(f'`{name}`' for name in self.required)}."
+        missing = listing(f"`{name}`" for name in self.required if name not in self.closest)
+        return f"{columns} Add {missing}." if len(self.closest) > 1 else columns
+
+
+def _table(grid: Grid, start: int, file: str, search: _Search) -> Sheet:
+    names = search.names(grid[start])
+    header: Row = {}
+    for name in names:
         if name in header:
             raise mistake("This column stands twice. Keep one.", header[name])
-        header[name] = Place(file, start + 1, text=name, cell=name)
+        if name and not name.startswith(_REMARKS):
+            header[name] = Place(file, start + 1, text=name, cell=name)
+    if len(header) * len(grid) > 2_000_000:
+        raise mistake("This sheet has more than 2,000,000 cells. Split it.", header[search.required[0]])
     rows = []
     for number, row in enumerate(grid[start + 1 :], start + 2):
         texts = [_content(text) for text in row]
-        if not any(texts) or [*map(_column_name, row)] == names:
+        if not any(texts) or (search.names(row[:1]) == names[:1] and search.names(row) == names):
             continue
         for index, text in enumerate(texts):
             if text and not (index < len(names) and names[index]):
                 message = "This stands under no heading. Give the column one, or put text with a comma in quotes."
                 raise mistake(message, Place(file, number, text=text, cell=f"number {index + 1}"))
-        cells = dict(zip(names, texts + [""] * len(names), strict=False))
-        kept = {
-            name: Place(file, number, text=cells[name], cell=name) for name in header if not name.startswith(_REMARKS)
-        }
+        cells = dict(zip(names, texts, strict=False))
+        kept = {name: _unspoilt(Place(file, number, text=cells.get(name, ""), cell=name)) for name in header}
         if any(cell.text for cell in kept.values()):
             rows.append(kept)
     if not rows:
-        raise mistake("There are no rows under this header.", Place(file, start + 1, cell=next(iter(header))))
+        raise mistake("There are no rows under this header.", header[search.required[0]])
     return Sheet(header, rows)
 
 
 def _content(text: str) -> str:
-    """Without the apostrophe that keeps text from being taken for a formula."""
-    return re.sub(r"^'(?=[=+\-@])", "", plain(text).strip())
+    """Without what keeps text from being taken for a formula or a number."""
+    text = plain(text).strip()
+    if quoted := re.fullmatch(r'="([^"]*)"', text):
+        return quoted[1].strip()
+    return _GUARD.sub("", text)
 
 
-def whole_number(text: str) -> int | None:
-    """Spreadsheets may show 2 as 2.0 or 2,00; but 2.000 could be two thousand."""
-    found = re.fullmatch(r"([+-]?) ?([0-9]{1,9})(?:[.,]00?)?", text)
-    return int(found[1] + found[2]) if found else None
+def _unspoilt(cell: Place) -> Place:
+    """What a spreadsheet has made of the typing cannot be turned back."""
+    advice = "Format the column as text, and type it again."
+    if _FAILED_FORMULA.fullmatch(cell.text):
+        raise mistake(f"A spreadsheet has taken this for a formula, and failed. {advice}", cell)
+    if cell.cell not in _FREE_TEXT and _DATE.fullmatch(cell.text):
+        raise mistake(f"A spreadsheet has made a date or time of this. {advice}", cell)
+    return cell
 
 
-def _delimited(data: bytes, file: str, required: Sequence[str]) -> Iterator[Grid]:
+def _delimited(data: bytes, file: str, header_width: Callable[[list[str]], int]) -> Grid:
+    """Split by the sign that gives the widest header. Rows above the header are left empty."""
     text = decode(data).rstrip("\x1a")
     if "\0" in text:
         raise mistake(f"{file} is not text. Save the sheet as CSV or xlsx.")
-    candidates = []
-    for delimiter in ",;\t|":
-        grid: Grid = []
-        problem = None
-        try:
-            grid.extend(
-                csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-            )
-        except csv.Error:
-            problem = Place(file, len(grid) + 1, cell="unknown")
-        width = next((len(row) for row in grid if _is_header(row, required)), 0)
-        candidates.append((width, grid, problem))
-    width, grid, problem = max(candidates, key=lambda candidate: candidate[0])
-    if width and problem:
-        raise mistake("A double quote in this row is not closed, or text follows it.", problem)
-    yield grid
+    stated = re.match(r'"?sep=([^\w"\n ])', text, re.IGNORECASE)
+    # Each line of a title is read by itself, as its quotes need not pair up.
+    for start, line in enumerate(text.split("\n", _MOST_TITLE_ROWS)[:_MOST_TITLE_ROWS]):
+        signs = [stated[1]] if stated else ",;\t|"
+        widths = {sign: header_width(next(_split(line[:10_000], sign, strict=False), [])) for sign in signs}
+        if any(widths.values()):
+            return _rows_from(start, text, max(widths, key=widths.__getitem__), file)
+    return []
 
 
-def openpyxl() -> Any:
+def _split(text: str, sign: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=sign, skipinitialspace=sign != "\t", strict=strict)
+
+
+def _rows_from(start: int, text: str, sign: str, file: str) -> Grid:
+    grid: Grid = [[] for _ in range(start)]
+    body = re.sub(rf'" +(?={re.escape(sign)}|$)', '"', text.split("\n", start)[-1], flags=re.MULTILINE)
     try:
-        import openpyxl
-    except ImportError:
-        raise mistake('xlsx files need an extra. Run `pip install "tilewright[xlsx]"`, or use CSV.') from None
-    return openpyxl
-
-
-def _workbook(data: bytes, file: str) -> Iterator[Grid]:
-    import zipfile
-
-    library = openpyxl()
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            is_small = sum(entry.file_size for entry in archive.infolist()) <= _LARGEST_UNPACKED
-            values, formulas = (_pages(library, data, data_only) if is_small else [] for data_only in (True, False))
-    except Exception as error:  # a damaged file can make openpyxl raise anything
-        raise mistake(f"{file} is not a readable xlsx file ({shortened(str(error))}). Save it again.") from None
-    if not is_small or any(len(page) > _MOST_ROWS and any(page[-1]) for page in values):
-        raise mistake(f"{file} is too large: at most {_MOST_ROWS:,} rows and {_LARGEST_UNPACKED:,} bytes unpacked.")
-    for page, written in zip(values, formulas, strict=True):
-        yield [[_shown(*pair) for pair in zip_longest(*rows)] for rows in zip(page, written, strict=True)]
-
-
-def _pages(library: Any, data: bytes, data_only: bool) -> list[list[tuple[object, ...]]]:
-    book = library.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
-    limits = {"max_row": _MOST_ROWS + 1, "max_col": _MOST_COLUMNS, "values_only": True}
-    return [
-        [row if any(v is not None for v in row) else () for row in page.iter_rows(**limits)] for page in book.worksheets
-    ]
-
-
-def _shown(value: object, formula: object) -> str:
-    """A formula that was never worked out stays as it is written, and is refused wherever it matters."""
-    if value is None:
-        return "" if formula is None else str(formula)
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        grid.extend(_split(body, sign, strict=True))
+    except csv.Error as error:
+        cause = "A cell in this row is too long, or its" if "limit" in str(error) else "In this row a"
+        message = f"{cause} double quote is not closed, or text follows it. Write a quote within a cell twice."
+        raise mistake(message, Place(file, len(grid) + 1, cell="unknown")) from None
+    return grid

@@ -1,0 +1,99 @@
+"""Reads the cells of an xlsx workbook as text, within limits."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+import warnings
+from typing import Any
+
+from tilewright._errors import RulesError, mistake, shortened
+
+Grid = list[list[str]]
+_LARGEST_UNPACKED = 10_000_000
+_MOST_PAGES, _MOST_ROWS, _MOST_COLUMNS = 100, 20_000, 200
+_MOST_CELLS = 3_000_000  # with the gaps before them; a format in a page's last row alone makes a million
+# A formula that was never worked out would read as empty. It stays as written, and is refused wherever it matters.
+_UNCOMPUTED = re.compile(rb'(<c r="\w+")(?: s="\d+")?(?: t="n")?><f(?: [^<>]*)?>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def openpyxl() -> Any:
+    try:
+        import openpyxl
+    except ImportError:
+        raise mistake('xlsx files need an extra. Run `pip install "tilewright[xlsx]"`, or use CSV.') from None
+    return openpyxl
+
+
+def pages_of(data: bytes, file: str) -> list[tuple[str, Grid]]:
+    """The title and the rows of each page that is not hidden."""
+    library = openpyxl()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            unpacked = _unpacked(data, file)
+            return _pages(library, unpacked, file)
+    except RulesError:
+        raise
+    except Exception as error:  # a damaged file can make openpyxl raise anything
+        cause = shortened(" ".join(str(error).split()) or type(error).__name__)
+        raise mistake(f"{file} is not a readable xlsx file ({cause}). Save it again as xlsx or CSV.") from None
+
+
+def _too_large(file: str, limit: str) -> RulesError:
+    return mistake(f"{file} is too large: a workbook has at most {limit}. Copy the table into a new one.")
+
+
+def _unpacked(data: bytes, file: str) -> bytes:
+    """The same archive without compression, as the sizes that an archive states cannot be trusted."""
+    import zipfile
+
+    room, plain = _LARGEST_UNPACKED, io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(plain, "w") as target:
+        for entry in source.infolist():
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("unusual compression")
+            with source.open(entry) as packed:
+                content = packed.read(room + 1)
+            if (room := room - len(content)) < 0:
+                raise _too_large(file, f"{_LARGEST_UNPACKED:,} bytes when unpacked")
+            markup = content.replace(b"\0", b"")  # it may be UTF-16
+            if b"<!ENTITY" in markup:
+                raise ValueError("it declares XML entities")
+            if len(re.findall(rb"<(?:\w{1,20}:)?sheet\s", markup)) > _MOST_PAGES:
+                raise _too_large(file, f"{_MOST_PAGES} pages")
+            target.writestr(entry.filename, _UNCOMPUTED.sub(rb'\1 t="str"><v>=\2</v></c>', content))
+    return plain.getvalue()
+
+
+def _pages(library: Any, data: bytes, file: str) -> list[tuple[str, Grid]]:
+    book = library.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    pages, room = [], _MOST_CELLS
+    for page in book.worksheets:
+        if page.sheet_state != "visible":
+            continue
+        page.reset_dimensions()  # some programs state them wrongly
+        grid: Grid = []
+        for index, row in enumerate(page.iter_rows(values_only=True)):
+            if (room := room - 1 - len(row)) < 0:
+                raise _too_large(file, f"{_MOST_CELLS:,} cells, counting the empty ones before the last")
+            if row.count(None) == len(row):
+                continue
+            if index >= _MOST_ROWS or any(value is not None for value in row[_MOST_COLUMNS:]):
+                raise _too_large(file, f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS} columns")
+            grid += [[] for _ in range(index - len(grid))]
+            grid.append([_shown(value, book.epoch) for value in row[:_MOST_COLUMNS]])
+        pages.append((page.title, grid))
+    return pages
+
+
+def _shown(value: object, epoch: datetime.datetime) -> str:
+    if isinstance(value, datetime.datetime | datetime.time):
+        from openpyxl.utils.datetime import to_excel
+
+        # Nobody types a date of the calendar's first years: this is a number in a cell that is formatted for dates.
+        number = to_excel(value, epoch)
+        if number < 1000 and number == int(number):
+            value = number
+    return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
