@@ -103,6 +103,9 @@ def test_the_last_board_of_a_game_gets_that_games_final_scores(tmp_path, pause, 
         assert dict(zip(result["players"], result["scores"], strict=True)) == dict(zip(NAMES, final, strict=False))
         met |= {word for _, word, _ in figures_of(view).values()}
     assert met == words
+    *rest, last = (line for line in setup_of(view, generator) if line.startswith("tile"))
+    astray = [*rest, f"tile {last.split()[1]} 99,99 0"]
+    assert as_record(astray, rules, players)["error"]["rule"] == "consistent.connected"
 
 
 def test_the_first_board_sheet_format_still_opens():

@@ -30,14 +30,34 @@ TABLES = {
     "board": rows_of((DATA / "format-1/board.csv").read_text().replace("Bo", "Zoë")),
 }
 GERMAN = {
-    **{"oil": "Öl", "wood": "Holz", "ore": "Erz", "cars": "Autos", "lumber+steel": "Bauholz + Stahl"},
-    **{"wood/stone+coal": "Holz/Stein+Kohle", "public": "Öffentliches Gebäude", "residential": "Wohngebäude"},
-    **{"resource": "Rohstoff", "commercial": "Gewerbe", "industrial": "Industrie", "NESW": "NOSW"},
-    **{"follower": "Gefolgsmann", "big": "großer Gefolgsmann", "builder": "Baumeister", "pig": "Schwein"},
+    "oil": "Öl",
+    "wood": "Holz",
+    "ore": "Erz",
+    "cars": "Autos",
+    "lumber+steel": "Bauholz + Stahl",
+    "wood/stone+coal": "Holz/Stein+Kohle",
+    "public": "Öffentliches Gebäude",
+    "residential": "Wohngebäude",
+    "resource": "Rohstoff",
+    "commercial": "Gewerbe",
+    "industrial": "Industrie",
+    "NESW": "NOSW",
+    "follower": "Gefolgsmann",
+    "big": "großer Gefolgsmann",
+    "builder": "Baumeister",
+    "pig": "Schwein",
 }
 HEADINGS = {
-    **{"player": "Spieler", "type": "Typ", "roads": "Straßen", "points": "Punkte", "coins": "Münzen"},
-    **{"needs": "Benötigt", "produces": "produziert", "rotation": "Drehung", "figure": "Figur", "wine": "Wein"},
+    "player": "Spieler",
+    "type": "Typ",
+    "roads": "Straßen",
+    "points": "Punkte",
+    "coins": "Münzen",
+    "needs": "Benötigt",
+    "produces": "produziert",
+    "rotation": "Drehung",
+    "figure": "Figur",
+    "wine": "Wein",
 }
 
 

@@ -90,10 +90,8 @@ def _pages(library: Any, data: bytes, file: str) -> list[tuple[str, Grid]]:
 
 def _shown(value: object, epoch: datetime.datetime) -> str:
     if isinstance(value, datetime.datetime | datetime.time):
-        from openpyxl.utils.datetime import to_excel
-
         # Nobody types a date of the calendar's first years: this is a number in a cell that is formatted for dates.
-        number = to_excel(value, epoch)
+        number = openpyxl().utils.datetime.to_excel(value, epoch)
         if number < 1000 and number == int(number):
             value = number
     return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
