@@ -1,3 +1,4 @@
+import functools
 import gzip
 import json
 import os
@@ -8,6 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 import tilewright
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -87,3 +90,12 @@ def command(*arguments, cwd=None, stdin=None, env=None):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+@functools.cache
+def validator(name):
+    """For a published schema, such as `view`, or a part of one, such as `api#/$defs/state`."""
+    files = (ROOT / "grammar").glob("*.schema.json")
+    schemas = [(file.name, Resource.from_contents(json.loads(file.read_text()))) for file in files]
+    file, _, part = name.partition("#")
+    return Draft202012Validator({"$ref": f"{file}.schema.json#{part}"}, registry=Registry().with_resources(schemas))

@@ -56,7 +56,8 @@ def _phrase(argument: Entry, names: Sequence[str]) -> str:
         case "rotation":
             return f"turned {text}\u00b0" if argument["value"] else ""
         case "segment":
-            return f"on the {argument['kind'].replace('_', ' ')}" + f" ({text})" * (text != argument["kind"])
+            kind = str(argument["kind"])
+            return f"on the {kind.replace('_', ' ')}" + ("" if text == kind else f" ({text})")
         case "player":
             return names[operator.index(argument["value"])]
     return "a hidden tile" if text == "?" else text.replace("_", " ")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterator
 from typing import IO, Any
 
-from tilewright._errors import TilewrightError
+from tilewright._errors import TilewrightError, shortened
 from tilewright._service.failures import Failure, error_data
 from tilewright._service.operations import LIMITS
 from tilewright._service.service import Service
@@ -20,11 +21,13 @@ def too_large() -> Failure:
 
 
 def parsed(data: bytes) -> dict[str, Any]:
-    def refuse(word: str) -> None:
-        raise ValueError(f"{word} is no number")
+    def finite(text: str) -> float:
+        if not math.isfinite(number := float(text)):
+            raise ValueError(f"{shortened(text, 20)} is no finite number")
+        return number
 
     try:
-        request = json.loads(decode(data), parse_constant=refuse)
+        request = json.loads(decode(data), parse_constant=finite, parse_float=finite)
     except (ValueError, RecursionError) as error:
         raise Failure("invalid", f"This is not valid JSON ({error}).") from None
     if not isinstance(request, dict):

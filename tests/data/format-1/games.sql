@@ -1,0 +1,5 @@
+-- A server's database. The tokens are host, first and second.
+PRAGMA application_id = 1415005255;
+PRAGMA user_version = 1;
+CREATE TABLE games (id TEXT PRIMARY KEY, fixed TEXT NOT NULL, progress TEXT NOT NULL);
+INSERT INTO games VALUES ('sample', '{"names": ["carcassonne"], "files": ["/club/mine.rules"], "settings": [["mine", "points", "3", false]], "sources": {"/club/mine.rules": "dmFyaWFudCBtaW5lIGZvciBjYXJjYXNzb25uZQogIHBhcmFtZXRlciBwb2ludHMgPSAxCiAgYWRkIGNpdHlfdmFsdWUubW9yZTogcG9pbnRzCg=="}, "hashes": ["4740ae6347b0172c01254ff55bae5aff5199f4446e7f6d643d40185b3f475145", "a7937b64b8caa58f03721bb6bacf5c78cb235febe0e70b1b84cd99541461a08e", "16367aacb67a4a017c8da8ab95682ccb390863780f7114dda0a0e0c55644c7c4"], "bots": {"2": "random"}}', '{"record": {"format": 1, "rules": "carcassonne+./mine.rules+mine.points=3", "players": ["Ann", "Bo"], "moves": ["draw E", "place 0,-1 180", "follower S", "draw K", "place 1,0 0", "follower N", "draw E"], "seed": 0, "rules_hash": "f80ec138ec11db1c", "engine": "0.1.0"}, "undos": [0, 0, 0]}');
