@@ -1,151 +1,72 @@
-"""Finds the records in a file: one JSON object, an array of them, or JSON Lines; gzipped or not."""
+"""Finds the records in a file, whatever its form; and writes files whole."""
 
 from __future__ import annotations
 
 import contextlib
 import gzip
 import io
-import json
 import os
-import re
-import sys
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
+from tilewright._batch.cursor import TOO_LONG, Cursor, Found
+from tilewright._batch.json_records import GAP, json_records, parse_json
+from tilewright._batch.typed_games import HEADER, parse_typed, typed_games
+from tilewright._batch.unpacking import opened, suffix_of
 from tilewright._errors import RecordError, UsageError
-from tilewright._text import decode, wide_encoding
+from tilewright._host import JSON_SUFFIXES, catalogue
 
-LARGEST_RECORD = 16_000_000  # characters; also of a file that is one array
-Line = tuple[int, str | None]
-_GAP = re.compile(r"[\s,]*")
+__all__ = ["EMPTY", "NEITHER", "Found", "parse_record", "records_in", "replacing", "written_whole"]
 
-
-class Found(NamedTuple):
-    """The text of one record, or why there is none."""
-
-    file: str
-    line: int
-    text: str
-    problem: str = ""
+EMPTY = "There is no record in this file."
+NEITHER = (
+    "This is not valid JSON, and no header of a typed game. A record is one JSON object. A typed game starts with "
+    "`rules:` and `players:`, and a comment with `#`."
+)
 
 
 def parse_record(found: Found) -> Any:
     if found.problem:
         raise RecordError(found.problem)
-    try:
-        return _DECODER.decode(found.text)
-    except json.JSONDecodeError as error:
-        where = f"line {found.line + error.lineno - 1}, column {error.colno}"
-        what = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise RecordError(f"This is not valid JSON: {what} at {where}. A record is one JSON object.") from None
-    except (RecursionError, ValueError):
-        raise RecordError("This JSON is nested too deeply, or holds a number that is too long.") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = dict(pairs)
-    if len(result) < len(pairs) and "moves" in result:
-        keys = [key for key, _ in pairs]
-        raise RecordError(f"The key `{next(key for key in result if keys.count(key) > 1)}` stands twice. Keep one.")
-    return result
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    return parse_typed(found) if found.is_typed else parse_json(found)
 
 
 def records_in(name: str) -> Iterator[Found]:
     """`-` is standard input. A file that cannot be read, or holds nothing, gives one problem."""
-    line = 0
+    line, suffix = 0, suffix_of(name)
     try:
-        with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as raw:
-            for found in _split(name, _lines(raw)):
+        with opened(name) as stream:
+            if suffix not in JSON_SUFFIXES and (importer := catalogue().importers.get(suffix)):
+                from tilewright._batch.importing import imported
+
+                records = imported(name, stream, importer)
+            else:
+                records = _own_records(name, stream)
+            for found in records:
                 line = found.line
                 yield found
         if not line:
-            yield Found(name, 1, "", "There is no record in this file.")
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or "its compressed data is damaged or cut short"
+            yield Found(name, 1, "", EMPTY)
+    except (OSError, RecordError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or error
         yield Found(name, line + 1, "", f"The file cannot be read{' any further' if line else ''}: {reason}.")
 
 
-def _lines(raw: Any) -> Iterator[Line]:
-    """The lines that are not blank, with their numbers; None for one that is too long."""
-    stream: Any = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
-    if stream.peek(2)[:2] == b"\x1f\x8b":
-        stream = gzip.open(stream)  # noqa: SIM115 - it holds nothing but `raw`
-    wide = wide_encoding(stream.peek(4)[:4])
-    # Latin-1 keeps the bytes, so that each line can be decoded by itself.
-    text = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
+def _own_records(name: str, stream: io.BufferedReader) -> Iterator[Found]:
+    """The first line that can start a record decides the form, so standard input needs no option."""
+    text = Cursor(stream)
     try:
-        for number, line in enumerate(iter(lambda: text.readline(LARGEST_RECORD), ""), 1):
-            if len(line) == LARGEST_RECORD:
-                while line and not line.endswith("\n"):
-                    line = text.readline(LARGEST_RECORD)
-                yield number, None
-            elif (decoded := line if wide or line.isascii() else decode(line.encode("latin-1"))).strip("\x1a \t\n"):
-                yield number, decoded
+        while (first := text.pass_over(GAP)) and first not in "{[" and not HEADER.match(text.window, text.at):
+            line, rest = text.line, text.take_line()
+            if first != "#":
+                yield Found(name, line, "", TOO_LONG if rest is None else NEITHER)
+        yield from json_records(name, text) if first in "{[" else typed_games(name, text)
+        if text.failure:
+            raise text.failure
     finally:
         with contextlib.suppress(ValueError):
-            text.detach()
-
-
-def _split(name: str, lines: Iterator[Line]) -> Iterator[Found]:
-    too_long = f"A record or an array has at most {LARGEST_RECORD:,} characters. Write a batch as JSON Lines."
-    ahead = None
-    while (entry := ahead or next(lines, None)) is not None:
-        (start, first), ahead = entry, None
-        if first is None:
-            yield Found(name, start, "", too_long)
-            continue
-        opening, closing = first.lstrip()[:1], first.rstrip()[-1:]
-        if opening not in "{[" or (opening + closing in ("{}", "[]") and first.count("{") == first.count("}")):
-            text = first
-        else:
-            text, ahead = _whole_value(start, first, lines)
-        if len(text) > LARGEST_RECORD:
-            yield Found(name, start, "", too_long)
-        elif opening == "[":
-            yield from _elements(name, start, text)
-        else:
-            yield Found(name, start, text.rstrip())
-
-
-def _whole_value(start: int, first: str, lines: Iterator[Line]) -> tuple[str, Line | None]:
-    """The lines that continue a record or an array, and the first that does not."""
-    parts, size, previous = [first], len(first), start
-    is_array = re.match(r"\s*\[\s*(\{|$)", first) is not None
-    for number, line in lines:
-        in_array = is_array and parts[-1].rstrip()[-1:] in "[,"
-        if line is None or not (line[0] in ' \t"}],' or in_array):
-            return "".join(parts), (number, line)
-        size += len(line)
-        if size - len(line) <= LARGEST_RECORD:
-            parts.append("\n" * (number - previous - 1) + line)
-        previous = number
-    return "".join(parts), None
-
-
-def _elements(name: str, line: int, text: str) -> Iterator[Found]:
-    position, counted = text.index("[") + 1, 0
-    while True:
-        gap = _GAP.match(text, position)
-        position = gap.end() if gap else position
-        line, counted = line + text.count("\n", counted, position), position
-        if text.startswith("]", position) and not text[position + 1 :].strip():
-            return
-        if not text.startswith("{", position):
-            yield Found(name, line, "", "A record or the end of the array must stand here; the rest was not read.")
-            return
-        try:
-            _, end = json.JSONDecoder().raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            at = line + text.count("\n", position, getattr(error, "pos", position))
-            yield Found(name, line, "", f"This array is not valid JSON at line {at}; the rest of it was not read.")
-            return
-        yield Found(name, line, text[position:end])
-        position = end
+            text.source.detach()  # or it would close standard input
 
 
 @contextlib.contextmanager

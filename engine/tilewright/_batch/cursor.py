@@ -1,0 +1,107 @@
+"""A place in a text of any length, of which only a window is in memory."""
+
+from __future__ import annotations
+
+import io
+import re
+from typing import NamedTuple
+
+from tilewright._errors import RecordError
+from tilewright._text import decode, wide_encoding
+
+LARGEST_RECORD = 16_000_000  # characters
+TOO_LONG = f"A record has at most {LARGEST_RECORD:,} characters, and this one has more."
+_LONGEST_SKIP = 4 * LARGEST_RECORD
+_PIECE = 65_536
+_OVERLAP = 200  # what is looked for is never longer
+_LINE_END = re.compile("\n")
+
+
+class Found(NamedTuple):
+    """The text of one record, or why there is none."""
+
+    file: str
+    line: int
+    text: str
+    problem: str = ""
+    is_typed: bool = False
+
+
+class Cursor:
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self.wide = wide_encoding(stream.peek(4)[:4])
+        # Latin-1 keeps the bytes, so that each record can be decoded by itself.
+        self.source = io.TextIOWrapper(stream, self.wide or "latin-1", errors="replace")
+        self.window = ""
+        self.at = 0
+        self.line = 1
+        self.column = 1
+        self.failure: Exception | None = None
+
+    def more(self, wanted: int = 1) -> bool:
+        """Read on, but no further than the end of a line that gives enough: a pipe may have no more yet."""
+        pieces, size = [], 0
+        try:
+            while size < wanted and not self.failure and (piece := self.source.readline(_PIECE)):
+                pieces.append(piece)
+                size += len(piece)
+        except (OSError, RecordError, UnicodeError) as error:
+            self.failure = error  # what came before it still counts
+        if pieces:
+            self.window, self.at = self.window[self.at :] + "".join(pieces), 0
+        return size > 0
+
+    def grow(self) -> bool:
+        """Double what lies ahead, unless that is too much for a record already."""
+        ahead = len(self.window) - self.at
+        return ahead <= LARGEST_RECORD and self.more(min(ahead, LARGEST_RECORD - ahead) + 1)
+
+    def move_to(self, end: int) -> None:
+        if lines := self.window.count("\n", self.at, end):
+            self.line, self.column = self.line + lines, end - self.window.rfind("\n", self.at, end)
+        else:
+            self.column += end - self.at
+        self.at = end
+
+    def place_of(self, position: int) -> str:
+        lines = self.window.count("\n", self.at, position)
+        column = position - self.window.rfind("\n", self.at, position) if lines else self.column + position - self.at
+        return f"line {self.line + lines}, column {column}"
+
+    def take(self, end: int) -> str:
+        text = self.window[self.at : end]
+        self.move_to(end)
+        return text if self.wide or text.isascii() else decode(text.encode("latin-1"))
+
+    def pass_over(self, gap: re.Pattern[str]) -> str:
+        """Move to the next character that is no part of a gap, and give it; nothing at the end."""
+        while self.at < len(self.window) or self.more():
+            if found := gap.match(self.window, self.at):
+                self.move_to(found.end())
+            if self.at < len(self.window):
+                return self.window[self.at]
+        return ""
+
+    def take_line(self) -> str | None:
+        """The rest of the line; None if that is too long."""
+        while (end := self.window.find("\n", self.at)) < 0 and self.grow():
+            pass
+        end = len(self.window) if end < 0 else end
+        if end - self.at > LARGEST_RECORD:
+            self.skip_to(_LINE_END)
+            return None
+        return self.take(end)
+
+    def skip_to(self, pattern: re.Pattern[str]) -> None:
+        """Move past the next match, or to the end."""
+        skipped = 0
+        while not (found := pattern.search(self.window, self.at)):
+            kept = max(self.at, len(self.window) - _OVERLAP)
+            skipped += kept - self.at
+            self.move_to(kept)
+            if skipped > _LONGEST_SKIP:
+                self.failure = RecordError(f"no record starts in {_LONGEST_SKIP:,} characters")
+            if not self.more():
+                self.move_to(len(self.window))
+                return
+        self.move_to(found.end())
