@@ -99,3 +99,12 @@ def validator(name):
     schemas = [(file.name, Resource.from_contents(json.loads(file.read_text()))) for file in files]
     file, _, part = name.partition("#")
     return Draft202012Validator({"$ref": f"{file}.schema.json#{part}"}, registry=Registry().with_resources(schemas))
+
+
+def scored(*files, rules=None, additions=(), explain=False, jobs=1):
+    """What `score --json` gives, without a process of its own."""
+    from tilewright._batch.scoring import score_files, scorer_for
+    from tilewright._batch.workers import Workers
+
+    scorer = scorer_for(rules, list(additions), explain, "python")
+    return [result for _, result in score_files(map(str, files), scorer, Workers(jobs))]

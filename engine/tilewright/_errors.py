@@ -57,6 +57,9 @@ class Problem:
 class TilewrightError(Exception):
     """The base of every error that tilewright raises for bad input."""
 
+    _line: int | None = None  # of the file, where a record has many
+    _record_id: str | None = None  # if the record could not be read to its end
+
 
 class RulesError(TilewrightError):
     """The rules do not load, or one of them failed during a game."""

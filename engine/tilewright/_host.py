@@ -8,14 +8,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pluggy
 
 from tilewright._errors import listing, mistake, suggestion
+from tilewright._selection import SHEET_SUFFIXES
 from tilewright._text import decode
 
 PROJECT = "tilewright"
 BUILT_IN_BOTS = ("random", "greedy", "mcts")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_OWN_SUFFIXES = (*JSON_SUFFIXES, *SHEET_SUFFIXES, ".txt", ".gz", ".rules")
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
 _HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \t]+(\w+)", re.MULTILINE)
@@ -38,6 +42,11 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
+    def tilewright_importers(self) -> Mapping[str, Callable[[bytes], Iterable[Mapping[str, Any]]]]:
+        """Return importers by the suffix of their files. Each takes a file's bytes, and gives its records."""
+        raise NotImplementedError
+
+    @_hookspec
     def tilewright_painters(self, game: str) -> Mapping[str, str | Callable[..., str | None]] | None:
         """Return art for the parts of this game's pictures, each as SVG or a function that gives it; or None."""
         raise NotImplementedError
@@ -54,11 +63,18 @@ class Offer:
     plugin: str
 
 
+@dataclass(frozen=True, slots=True)
+class Importer:
+    plugin: str
+    read: Callable[[bytes], Iterable[Mapping[str, Any]]]
+
+
 @dataclass(slots=True)
 class Catalogue:
     offers: list[Offer] = field(default_factory=list)
     functions: dict[str, Callable[..., int]] = field(default_factory=dict)
     bots: dict[str, Callable[..., str]] = field(default_factory=dict)
+    importers: dict[str, Importer] = field(default_factory=dict)  # by suffix
     painters: dict[str, pluggy.HookCaller] = field(default_factory=dict)  # by plugin; called for a picture only
     broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
 
@@ -106,6 +122,11 @@ def catalogue() -> Catalogue:
                         if name in (*BUILT_IN_BOTS, *found.bots) or not re.fullmatch("[a-z][a-z0-9_]*", name):
                             raise mistake(f"the name of the bot `{name}` is taken, or is not one word in small letters")
                     found.bots.update(bots)
+                for importers in manager.subset_hook_caller("tilewright_importers", others)():
+                    for suffix in importers:
+                        if suffix in (*_OWN_SUFFIXES, *found.importers) or not re.fullmatch(r"\.[a-z0-9]+", suffix):
+                            raise mistake(f"the suffix `{suffix}` is taken, or is not a dot and small letters")
+                    found.importers |= {suffix: Importer(entry.name, read) for suffix, read in importers.items()}
                 found.offers += offers
         except Exception as error:  # a stranger's code may raise anything, and must not take the others down
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")

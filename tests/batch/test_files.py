@@ -1,7 +1,9 @@
 import gzip
 import json
+import tracemalloc
 
 import pytest
+import tilewright
 from support import VILLAGE, record
 from tilewright._batch.files import parse_record, records_in
 from tilewright._errors import RecordError
@@ -49,3 +51,60 @@ def test_a_broken_line_is_named_and_the_others_are_read(tmp_path, broken):
 def test_an_empty_or_cut_file_is_a_problem(tmp_path):
     assert read(tmp_path, b"\n") == [(1, "There is no record in this file.")]
     assert "cut short" in read(tmp_path, gzip.compress(LINES.encode())[:-12])[-1][1]
+
+
+ONE = json.dumps(RECORDS[0])
+BROKEN = ['{"format": 1, "mov', '{"format": 1, "moves": [', '{"format": 1, "meta":', '{"id": 5}}', "{", "nul"]
+
+
+@pytest.mark.parametrize("broken", BROKEN)
+@pytest.mark.parametrize(
+    "form",
+    ["{0}\n{1}\n{0}\n{0}\n", "  {0}\n  {1}\n  {0}\n  {0}", "[\n {0},\n {1},\n {0},\n {0}\n]", "[{0},{1},{0},{0}]"],
+)
+def test_a_broken_record_swallows_no_neighbour(tmp_path, form, broken):
+    results = read(tmp_path, form.format(ONE, broken).encode())
+    assert results[0] == results[-2] == results[-1] == RECORDS[0] and 4 <= len(results) <= 5
+    assert any(isinstance(result, tuple) for result in results)
+
+
+def test_a_broken_record_of_many_lines_is_one_problem_with_its_place(tmp_path):
+    pretty = json.dumps(RECORDS[0], indent=2)
+    broken = pretty.replace('"Bo"', "Bo")
+    first, (line, message), last = read(tmp_path, f"{pretty}\n{broken}\n{pretty}".encode())
+    assert first == last == RECORDS[0] and line == 15 and "line 20, column 5" in message
+
+
+def test_joined_files_are_read_and_an_unclosed_array_is_named(tmp_path):
+    assert read(tmp_path, ONE.encode("utf-8-sig") * 2 + f"{ONE}{ONE}\n[{ONE}]".encode()) == [RECORDS[0]] * 5
+    assert read(tmp_path, gzip.compress(LINES.encode()) * 2) == RECORDS * 2
+    assert "no closing `]`" in read(tmp_path, f"[{ONE},\n".encode())[1][1]
+
+
+def test_an_array_on_one_line_streams(tmp_path):
+    one = record(VILLAGE, players=["Zoë€" * 300, "Bo"], meta=[True, None, -1.5e10])
+    (tmp_path / "games").write_text(json.dumps([one] * 3000, ensure_ascii=False), "utf-8")
+    tracemalloc.start()
+    count = sum(parse_record(found) == one for found in records_in(str(tmp_path / "games")))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert count == 3000 and peak < (tmp_path / "games").stat().st_size / 5
+
+
+@pytest.mark.parametrize("form", ["{0}\n{1}\n{0}\n", "[{0}, {1}, {0}]"])
+def test_a_record_beyond_a_limit_is_refused_alone(tmp_path, form):
+    for meta, words in (('"' + "x" * 16_000_000 + '"', "16,000,000 characters"), ("[" * 100 + "]" * 100, "100 levels")):
+        first, (_, message), last = read(tmp_path, form.format(ONE, f'{{"meta": {meta}}}').encode())
+        assert first == last == RECORDS[0] and words in message
+    assert "100,000 moves" in tilewright.score(record() | {"moves": ["pass"] * 100_001})["error"]["message"]
+
+
+@pytest.mark.parametrize("filling", [b"\0", b"\n", b"x\n", b"["])
+def test_a_gzip_bomb_is_refused(tmp_path, filling):
+    *records, (_, message) = read(tmp_path, gzip.compress(LINES.encode()) + gzip.compress(filling * 3_000_000) * 1000)
+    assert records == RECORDS and "500 times its size" in message
+
+
+def test_the_shortest_record_may_be_repeated_in_gzip(tmp_path):
+    (tmp_path / "games").write_bytes(gzip.compress(b'{"format":1,"players":1,"moves":[]}\n' * 60_000))
+    assert sum(not found.problem for found in records_in(str(tmp_path / "games"))) == 60_000

@@ -61,3 +61,34 @@ def test_a_function_gets_plain_values_and_its_failures_name_the_line(write, vari
 @pytest.mark.parametrize("name", ["probe", "eval"])
 def test_rules_can_call_only_what_a_plugin_offers(variant, mistakes, name):
     assert "No plugin offers" in mistakes("carcassonne", variant(f"function {name} gives number"))[0].message
+
+
+IMPORTER = """
+    import tilewright
+
+    def read(data):
+        for line in data.decode().splitlines():
+            if line == "no":
+                raise tilewright.RecordError("Line 2 says no.")
+            yield {"format": 1, "rules": "carcassonne", "players": int(line), "moves": []}
+
+    @tilewright.hookimpl
+    def tilewright_importers():
+        return {".count": read}
+"""
+
+
+def test_an_importer_reads_its_files_and_its_failures_are_named(write, installed):
+    write(IMPORTER, "counter.py")
+    write(IMPORTER.replace(".count", ".json"), "greedy.py")
+    files = [write(text, f"{name}.COUNT") for name, text in {"a": "1\n3", "b": "2\nno", "c": "x"}.items()]
+    env = installed("counter", "greedy")
+    results = json_lines(command("score", *files, "--json", "--backend", "python", env=env).stdout)
+    assert [(one["id"], len(one["players"])) for one in results[:3]] == [
+        ("a.COUNT", 1),
+        ("a.COUNT#2", 3),
+        ("b.COUNT", 2),
+    ]
+    assert results[3]["error"]["message"] == "Line 2 says no."
+    assert "plugin `counter` failed (ValueError" in results[4]["error"]["message"]
+    assert "the suffix `.json` is taken" in command("list", env=env).stderr

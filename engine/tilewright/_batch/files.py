@@ -6,7 +6,7 @@ import contextlib
 import gzip
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,8 +16,9 @@ from tilewright._batch.typed_games import HEADER, parse_typed, typed_games
 from tilewright._batch.unpacking import opened, suffix_of
 from tilewright._errors import RecordError, UsageError
 from tilewright._host import JSON_SUFFIXES, catalogue
+from tilewright._play.record_format import checked_record
 
-__all__ = ["EMPTY", "NEITHER", "Found", "parse_record", "records_in", "replacing", "written_whole"]
+__all__ = ["EMPTY", "NEITHER", "Found", "checked", "parse_record", "records_in", "replacing", "written_whole"]
 
 EMPTY = "There is no record in this file."
 NEITHER = (
@@ -30,6 +31,12 @@ def parse_record(found: Found) -> Any:
     if found.problem:
         raise RecordError(found.problem)
     return parse_typed(found) if found.is_typed else parse_json(found)
+
+
+def checked(record: Any, found: Found) -> Mapping[str, Any]:
+    if found.is_typed and "rules" not in record:
+        raise RecordError("This game names no rules. Write a line `rules: GAME` before its moves, or add --rules GAME.")
+    return checked_record(record)
 
 
 def records_in(name: str) -> Iterator[Found]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -20,19 +21,19 @@ PassedOver = dict[str, list[Path]]  # by the reason
 
 
 def with_folders_opened(
-    names: Iterable[str], takes_sheets: bool, in_use: Iterable[Path] = ()
+    names: Iterable[str], rules: str | None = None, additions: Iterable[str] = (), outputs: Iterable[Path] = ()
 ) -> tuple[list[str], list[str]]:
-    """The names with each folder replaced by the files to score in it, and sentences on what was passed over.
-
-    `in_use` are files that the command reads or writes otherwise.
-    """
-    files, notes, in_use = [], [], set(in_use)
+    """The names with each folder replaced by the files to score in it, and sentences on what was passed over."""
+    files: list[str] = []
+    notes: list[str] = []
     for name in names:
-        if name == "-" or not Path(name).is_dir():
+        if name == "-" or not os.path.isdir(name):  # noqa: PTH112 - never raises
             files.append(name)
             continue
         passed: PassedOver = {}
-        found = _to_score(list(_walk(Path(name), passed)), takes_sheets, in_use, passed)
+        in_use = {path.resolve() for path in outputs}
+        in_use.update(path for text in filter(None, (rules, *additions)) for path in select(text).paths())
+        found = _to_score(list(_walk(Path(name), passed)), rules is not None, in_use, passed)
         own = [
             f"Passed over in {name}, {reason}: {listing((p.relative_to(name).as_posix() for p in paths), most=6)}."
             for reason, paths in passed.items()
@@ -85,8 +86,8 @@ def _to_score(paths: list[Path], takes_sheets: bool, in_use: set[Path], passed: 
             reason = "as this command uses them otherwise"
         elif path in named:
             reason = "as sheets that rules name"
-        elif path in sheets and not takes_sheets:
-            reason = "as sheets are scored only with --rules"
+        elif path in sheets and not takes_sheets and not _holds_totals(path):
+            reason = "as a sheet of boards is scored only with --rules"
         elif path not in sheets and path not in records:
             reason = "as no records"
         else:
@@ -104,6 +105,12 @@ def _holds_records(path: Path) -> bool:
         return suffix in JSON_SUFFIXES or suffix in catalogue().importers or path.is_dir()
     except OSError:
         return True
+
+
+def _holds_totals(sheet: Path) -> bool:
+    from tilewright._batch.totals_sheet import totals_in_sheet
+
+    return bool(totals_in_sheet(str(sheet)))
 
 
 def _named_sheets(sheets: set[Path], records: Iterable[Path], rules: Iterable[Path]) -> set[Path]:

@@ -18,7 +18,7 @@ _BLANK = "[ \t\n\x1a\ufeff]+|\xef\xbb\xbf"
 GAP = re.compile(f"(?:{_BLANK})++")
 _GAP_IN_ARRAY = re.compile(f"(?:{_BLANK}|,)++")
 _ARRAY = re.compile(r"\[\s*+([{\]]|\Z)")
-_RECORD = r'(?=\{\s*+"(?:format|id|rules|players|moves|setup|ended_early|engine|meta|seed|scores)"\s*+:)'
+_RECORD = r'(?=\{\s*+"(?:format|id|rules|players|moves|setup|ended_early|engine|meta|seed|totals)"\s*+:)'
 # A line that is indented, or starts with a quote or a closing mark, goes on with the record before it.
 _NEXT_LINE = rf'\n(?=[^\s"}}\],])|\n[ \t]*+(?={_RECORD}|\{{\n)'
 _NEXT = re.compile(_NEXT_LINE)

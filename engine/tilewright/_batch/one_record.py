@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 from itertools import islice
 from pathlib import Path
 
 from tilewright._batch.files import Found, parse_record, records_in
+from tilewright._batch.spelling import spelt_out
+from tilewright._batch.typed_games import is_typed
 from tilewright._build import split_by_game
 from tilewright._errors import RecordError, UsageError, mistake, shortened
 from tilewright._play.match import Match
@@ -24,10 +25,12 @@ def chosen_record(file: str, wanted: str | None) -> Found:
         return first
     by_position, count = None, 0
     for count, found in enumerate(records_in(file), 1):
-        with contextlib.suppress(RecordError):
+        try:
             record = parse_record(found)
-            if isinstance(record, dict) and "id" in record and str(record["id"]) == wanted:
-                return found
+        except RecordError as error:
+            record = {"id": error._record_id}
+        if isinstance(record, dict) and record.get("id") is not None and str(record["id"]) == wanted:
+            return found
         if str(count) == wanted or (count == 1 and found.problem and not by_position):
             by_position = found
     if by_position is None:
@@ -48,6 +51,8 @@ def with_additions(rules: Selection, additions: Selection) -> Selection:
 
 def match_after(record: Record, runtime: Runtime, moves: int | None) -> Match:
     """Right after so many moves. With None it is the position that is scored: after the defaults that are left."""
+    if is_typed(record):
+        record = spelt_out(record, runtime)
     if moves is None:
         reader = read_record(record, runtime)
         reader.take_defaults()

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tilewright._batch.files import Found, parse_record, records_in
+from tilewright._batch.files import Found, checked, parse_record, records_in
+from tilewright._batch.typed_games import is_typed
 from tilewright._batch.workers import Workers, in_chunks
 from tilewright._build import build, completed, split_by_game
 from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, mistake
@@ -58,10 +59,10 @@ class Scorer:
                 return totals_result(record)
             if self.rules and isinstance(record, dict):
                 record.setdefault("rules", "")
-            return self.result(checked_record(record), found.file)
+            return self.result(checked(record, found), found.file)
         except TilewrightError as error:
             result = failure(record, error)
-            result["error"] |= {"file": found.file, "line": found.line}
+            result["error"] |= {"file": found.file, "line": error._line or found.line}
             place = error.problems[0].place if isinstance(error, RulesError) else None
             if is_sheet(found.file) and place and place.cell:
                 result["error"] |= {"line": place.line, "column": place.cell}
@@ -81,11 +82,11 @@ class Scorer:
             raise RulesError(*runtime.problems)
         self.games_met.add(runtime.program.game)
         if self.rules is None and runtime.program.game not in dict(self.additions):
-            return with_warning(result_of(record, runtime, self.explain), stale_warning(record, runtime))
+            return with_warning(self.played(record, runtime), stale_warning(record, runtime))
 
         own_rules = self.with_own_rules()
         try:
-            result = result_of(record, runtime, self.explain)
+            result = self.played(record, runtime)
         except IllegalMove as error:
             if own_rules.status(record, file) == "error":
                 raise
@@ -94,13 +95,22 @@ class Scorer:
             cause = "change the draws or the steps" if is_about_draws else "change what is legal"
             note = f"The record is legal under its own rules, but these rules {cause}, so it cannot be scored again."
             refusal = replace(error.refusal, message=f"{error.refusal.message} {note}")
-            raise IllegalMove(error.move, error.number, refusal, error._what) from None
+            explained = IllegalMove(error.move, error.number, refusal, error._what)
+            explained._line = error._line
+            raise explained from None
         if result["status"] != "finished" and own_rules.status(record, file) == "finished":
             raise RecordError(
                 "The game is over under its own rules, but these rules change the draws or the end, so it would "
                 "go on. To score it as it stands, set `ended_early` to true."
             )
         return result
+
+    def played(self, record: Record, runtime: Runtime) -> Result:
+        if is_typed(record):
+            from tilewright._batch.spelling import spelt_out
+
+            record = spelt_out(record, runtime)
+        return result_of(record, runtime, self.explain)
 
     def with_own_rules(self) -> Scorer:
         return Scorer(None, (), False, self.backend, packed=self.packed)

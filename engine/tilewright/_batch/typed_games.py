@@ -93,12 +93,10 @@ def parse_typed(found: Found) -> dict[str, Any]:
         error._line, error._record_id = number, record.get("id")
         raise
     if "players" not in record:
-        raise _no_players()
+        missing = RecordError("This game names no players. Write a line such as `players: Ann, Bo` before its moves.")
+        missing._record_id = record.get("id")
+        raise missing
     return record
-
-
-def _no_players() -> RecordError:
-    return RecordError("This game names no players. Write a line such as `players: Ann, Bo` before its moves.")
 
 
 def _read_line(record: dict[str, Any], line: str, number: int) -> None:

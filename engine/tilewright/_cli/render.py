@@ -13,7 +13,7 @@ from tilewright._selection import SHEET_SUFFIXES, items_of, select
 
 
 def render(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Records as JSON or JSON Lines; - is standard input.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Records, typed games or a save; - is standard input.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The picture: .svg or .png.")],
     game: Annotated[
         str | None, typer.Option(metavar="N|ID", help="Which record of several: its id, or its position from 1.")
@@ -35,11 +35,10 @@ def render(
 
     Example: tilewright render games.jsonl --game 2 --move 40 -o game.svg
     """
-    from tilewright._batch.files import parse_record
+    from tilewright._batch.files import checked, parse_record
     from tilewright._batch.one_record import chosen_record, folder_of, match_after, with_additions
     from tilewright._batch.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._pictures.position import picture_of_match
-    from tilewright._play.record_format import checked_record
     from tilewright._play.records import stale_warning
     from tilewright._play.runtime import chosen_backend, runtime_for
 
@@ -54,14 +53,14 @@ def render(
             record = parse_record(found)
             if rules is not None and isinstance(record, dict):
                 record.setdefault("rules", "")
-            record = checked_record(record)
+            record = checked(record, found)
             named = select(record["rules"], confined_to=folder_of(file)) if rules is None else select(rules)
             runtime = runtime_for(with_additions(named, added) if additions else named, backend.value)
             match = match_after(record, runtime, move)
         except (RecordError, IllegalMove, RulesError) as error:
             if isinstance(error, RulesError) and (rules is not None or additions):
                 raise  # the options may be to blame, not the record
-            tell(f"{'standard input' if file == '-' else file}:{found.line}: {error}")
+            tell(f"{'standard input' if file == '-' else file}:{error._line or found.line}: {error}")
             raise typer.Exit(1) from None
         picture = picture_of_match(match, None if player is None else _player(player, match.player_names()))
         stale = stale_warning(record, runtime) if rules is None and not additions else None

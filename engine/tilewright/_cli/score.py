@@ -67,7 +67,7 @@ def score(
         targets = _targets(as_json, csv, output)
         if explain and (standings or all(form == "csv" for form, _ in targets)):
             raise UsageError("--explain needs the table of games or --json. Leave out --standings and --csv.")
-        names = _inputs(files, rules, [path for _, path in targets if path])
+        names = _inputs(files, rules, additions or [], [path for _, path in targets if path])
         scorer = scorer_for(rules, additions or [], explain, backend.value)
         forms = [_opened(stack, form, path, bool(additions)) for form, path in targets]
         results = score_files(names, scorer, Workers(jobs, scheduler))
@@ -95,14 +95,16 @@ def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[
     return targets
 
 
-def _inputs(files: list[str], rules: str | None, outputs: list[Path]) -> list[str]:
+def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: list[Path]) -> list[str]:
+    from tilewright._batch.folders import with_folders_opened
     from tilewright._batch.scoring import is_sheet
 
+    files, passed_over = with_folders_opened(files, rules, additions, outputs)
+    for note in passed_over:
+        tell(note)
     for name in files:
-        if name != "-" and (Path(name).is_dir() or not Path(name).exists()):
-            raise UsageError(
-                f"{name} is a folder; name the files in it." if Path(name).is_dir() else f"There is no file {name}."
-            )
+        if name != "-" and not Path(name).exists():
+            raise UsageError(f"There is no file {name}.")
         if name != "-" and any(path.exists() and path.samefile(name) for path in outputs):
             raise UsageError(f"{name} is to be scored, so the results cannot go there. Name another file.")
         if is_sheet(name) and rules is None:

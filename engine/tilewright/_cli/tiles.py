@@ -23,10 +23,11 @@ def tiles(
     force: Annotated[bool, typer.Option("--force", help="Write over a file that exists.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a game's tiles with their ids, write them as a sheet to edit, or draw them.
+    """Show a game's tiles with their ids and edges, write them as a sheet to edit, or draw them.
 
     Example: tilewright tiles neom -o my-tiles.csv
     """
+    from tilewright._batch.edges import edges_of
     from tilewright._batch.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._batch.tile_sheet import is_complete, tile_table, write_sheet
     from tilewright._build import checked_rules
@@ -37,6 +38,7 @@ def tiles(
         runtime = runtime_for(select(rules), "python")  # refuses tiles that the game cannot be played with
         checked = checked_rules(select(rules))
         header, *rows = table = tile_table(checked)
+        edges = edges_of(runtime)
         if output is not None:
             if output.suffix.lower() not in (*SHEET_SUFFIXES, *PICTURE_SUFFIXES):
                 raise UsageError(
@@ -55,9 +57,12 @@ def tiles(
                 )
             tell(f"{counted(len(rows), 'tile')} written to {output}.")
         elif as_json:
-            show_json([{name: cell for name, cell in zip(header, row, strict=True) if cell != ""} for row in rows])
+            printed = [{name: cell for name, cell in zip(header, row, strict=True) if cell != ""} for row in rows]
+            show_json([{"id": tile["id"], "edges": edges.of_tile[str(tile["id"])], **tile} for tile in printed])
         else:
-            show_table(["id", "name", "printed"], [[*row[:2], _printed(header, row)] for row in rows])
+            lines = [[row[0], edges.of_tile[str(row[0])], row[1], _printed(header, row)] for row in rows]
+            show_table(["id", "edges", "name", "printed"], lines)
+            tell(edges.explained())
 
 
 def _printed(header: list[str | int], row: list[str | int]) -> str:

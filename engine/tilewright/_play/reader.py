@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 
 from tilewright._play.match import MOST_IN_A_ROW, Match
-from tilewright._play.notation import Written, split
+from tilewright._play.notation import Unreadable, Written, split
 
 
 class Reader:
@@ -14,24 +15,50 @@ class Reader:
         self.number = number  # of the last move read; a default that was left out goes by that too
         self.named: Counter[tuple[int, int]] = Counter()
 
+    def __copy__(self) -> Reader:
+        twin = Reader(copy.copy(self.match), self.number)
+        twin.named.update(self.named)
+        return twin
+
     def read(self, text: str) -> None:
-        match, written = self.match, split(text)
-        if written.word in match.runtime.words:
-            for _ in range(MOST_IN_A_ROW):
-                lane = match.lane_of(written.seat or None)
-                due = match.lanes() if lane is None else [lane]
-                is_of_this_step = any(written.word in match.ask_in(waiting).actions for waiting in due)
-                if (lane is None or not is_of_this_step) and self.was_taken_silently(written):
-                    self.number += 1
-                    return
-                if is_of_this_step or not (due and match.take_default(due[0], self.number)):
-                    break
-        match.is_reading = True
-        try:
-            match.play(text, None, self.number + 1)
-        finally:
-            match.is_reading = False
+        match = self.match
+        if self.reach(split(text)):
+            match.is_reading = True
+            try:
+                match.play(text, None, self.number + 1)
+            finally:
+                match.is_reading = False
         self.number += 1
+
+    def attempt(self, text: str) -> tuple[bool, bool]:
+        """Whether the move was due, and whether it was read. Finding no reasons, it is quick; use it on a copy."""
+        match, written = self.match, split(text)
+        if self.reach(written):
+            lane = match.lane_of(written.seat or None)
+            action = None if lane is None else match.ask_in(lane).actions.get(written.word)
+            if lane is None or action is None:
+                return False, False
+            try:
+                keys = match.runtime.notation.read(action, written.arguments)
+            except Unreadable:
+                return False, False
+            if not match.apply(lane, keys, self.number + 1):
+                return True, False
+        self.number += 1
+        return True, True
+
+    def reach(self, written: Written) -> bool:
+        """Take the defaults before this move. False if it is one that the engine has taken already."""
+        match = self.match
+        for _ in range(MOST_IN_A_ROW if written.word in match.runtime.words else 0):
+            lane = match.lane_of(written.seat or None)
+            due = match.lanes() if lane is None else [lane]
+            is_of_this_step = any(written.word in match.ask_in(waiting).actions for waiting in due)
+            if (lane is None or not is_of_this_step) and self.was_taken_silently(written):
+                return False
+            if is_of_this_step or not (due and match.take_default(due[0], self.number)):
+                break
+        return True
 
     def was_taken_silently(self, written: Written) -> bool:
         reading = self.match.reading()

@@ -10,6 +10,8 @@ from tilewright._errors import RecordError, shortened, suggestion
 from tilewright._play.game import RECORD_FORMAT
 from tilewright._resources import grammar_file
 
+MOST_MOVES = 100_000
+TOO_MANY_MOVES = f"A record has at most {MOST_MOVES:,} moves and setup lines. Is this several games in one?"
 _REQUIRED = {"format", "rules", "players", "moves"}
 _TYPES: dict[str, tuple[type, ...]] = {
     "format": (int,),
@@ -31,6 +33,8 @@ def checked_record(record: object) -> Mapping[str, Any]:
             f"A record is a JSON object with `format`, `rules`, `players` and `moves`, not {_shown(record)}."
         )
     if record.keys() >= _REQUIRED and record["format"] == RECORD_FORMAT and all(map(_is_valid, record.items())):
+        if len(record["moves"]) + len(record.get("setup", ())) > MOST_MOVES:
+            raise RecordError(TOO_MANY_MOVES)
         return record
     raise RecordError(_explanation(record))
 

@@ -60,7 +60,7 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
 
 
 def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) -> Reader:
-    reader = Reader(_started(record, runtime))
+    reader = Reader(started(record, runtime))
     if record.get("setup") and record.get("ended_early") and not record["moves"]:
         require_consistent(reader.match)
     if keeps_history:
@@ -77,7 +77,7 @@ def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) ->
     return reader
 
 
-def _started(record: Record, runtime: Runtime) -> Match:
+def started(record: Record, runtime: Runtime) -> Match:
     players = record["players"]
     names = tuple(players) if isinstance(players, list) else None
     try:
@@ -111,7 +111,7 @@ def failure(record: object, error: TilewrightError) -> Result:
             details["source"] = {"file": refusal.file, "line": refusal.line}
     elif isinstance(error, RulesError) and error._move_number:
         details["move"] = error._move_number
-    name = record.get("id") if isinstance(record, Mapping) else None
+    name = record.get("id") if isinstance(record, Mapping) else error._record_id
     return {"id": name if isinstance(name, str | int) else None, "status": "error", "error": details}
 
 

@@ -1,0 +1,22 @@
+"""Imports saves of JCloisterZone 5."""
+
+from pathlib import Path
+from typing import Any
+
+import tilewright
+
+
+def _import(data: bytes) -> list[dict[str, Any]]:
+    from .replay import record_of
+
+    return [record_of(data)]
+
+
+@tilewright.hookimpl
+def tilewright_importers() -> dict[str, Any]:
+    return {".jcz": _import}
+
+
+@tilewright.hookimpl
+def tilewright_rules() -> list[Path]:
+    return [Path(__file__).with_name("river_look_ahead.rules")]
