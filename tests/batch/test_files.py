@@ -108,3 +108,14 @@ def test_a_gzip_bomb_is_refused(tmp_path, filling):
 def test_the_shortest_record_may_be_repeated_in_gzip(tmp_path):
     (tmp_path / "games").write_bytes(gzip.compress(b'{"format":1,"players":1,"moves":[]}\n' * 60_000))
     assert sum(not found.problem for found in records_in(str(tmp_path / "games"))) == 60_000
+
+
+def test_a_line_like_a_header_does_not_make_a_typed_game_of_the_records_after_it(tmp_path):
+    (line, message), *records = read(tmp_path, f"id: 5\n{LINES}".encode())
+    assert records == RECORDS and line == 1 and "names no players" in message
+
+
+def test_comments_fences_and_whole_numbers_with_a_point_are_read(tmp_path):
+    with_point = ONE.replace('"format": 1', '"format": 1.0')
+    (only,) = read(tmp_path, f"// exported\n```json\n{with_point}\n```\n# end".encode())
+    assert only == RECORDS[0] and type(only["format"]) is int

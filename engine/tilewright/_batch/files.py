@@ -20,9 +20,10 @@ from tilewright._play.record_format import checked_record
 
 __all__ = ["EMPTY", "NEITHER", "Found", "checked", "parse_record", "records_in", "replacing", "written_whole"]
 
+_COMMENTS = ("#", "//", "```")
 EMPTY = "There is no record in this file."
 NEITHER = (
-    "This is not valid JSON, and no header of a typed game. A record is one JSON object. A typed game starts with "
+    "This line starts no record. A record is a JSON object. A typed game starts with "
     "`rules:` and `players:`, and a comment with `#`."
 )
 
@@ -61,14 +62,18 @@ def records_in(name: str) -> Iterator[Found]:
 
 
 def _own_records(name: str, stream: io.BufferedReader) -> Iterator[Found]:
-    """The first line that can start a record decides the form, so standard input needs no option."""
+    """Each record's first line says its form, so standard input needs no option."""
     text = Cursor(stream)
     try:
-        while (first := text.pass_over(GAP)) and first not in "{[" and not HEADER.match(text.window, text.at):
-            line, rest = text.line, text.take_line()
-            if first != "#":
-                yield Found(name, line, "", TOO_LONG if rest is None else NEITHER)
-        yield from json_records(name, text) if first in "{[" else typed_games(name, text)
+        while first := text.pass_over(GAP):
+            if first in "{[":
+                yield from json_records(name, text)
+            elif HEADER.match(text.window, text.at):
+                yield from typed_games(name, text)
+            else:
+                line, rest = text.line, text.take_line()
+                if rest is None or not rest.startswith(_COMMENTS):
+                    yield Found(name, line, "", TOO_LONG if rest is None else NEITHER)
         if text.failure:
             raise text.failure
     finally:

@@ -27,6 +27,7 @@ _LONGEST_WORD = 12  # an error this near the window's end may be a word or an es
 
 
 def json_records(name: str, text: Cursor) -> Iterator[Found]:
+    """Up to the first line that is no JSON."""
     in_array, is_broken = False, False
     while first := text.pass_over(_GAP_IN_ARRAY if in_array else GAP):
         line = text.line
@@ -45,8 +46,7 @@ def json_records(name: str, text: Cursor) -> Iterator[Found]:
             if not in_array and text.window.startswith(",", text.at):
                 text.move_to(text.at + 1)
         else:
-            rest = text.take_line()
-            yield Found(name, line, rest or "", TOO_LONG if rest is None else "")
+            return
     if in_array and not is_broken and not text.failure:
         yield Found(name, text.line - (text.column == 1), "", "The array has no closing `]`. Is the file cut short?")
 
@@ -135,5 +135,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
+def _number(text: str) -> int | float:
+    """Some programs write every number with a point, and JSON Schema counts `2.0` as whole."""
+    return int(text[:-2]) if text.endswith(".0") else float(text)
+
+
 _SCANNER = json.JSONDecoder()
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)

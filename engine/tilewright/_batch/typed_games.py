@@ -15,9 +15,10 @@ TYPED_FORMAT = 1
 _HEADERS = ("format", "id", "rules", "players")
 _KEYS = (*_HEADERS, "setup", "end")
 _LABEL = re.compile(r"([^:;]{1,80}):(.*)", re.DOTALL)
-_COMMENT = re.compile(r"(?:^|\s)#.*", re.DOTALL)
+_COMMENT = re.compile(r"(?:(?:^|\s)#|^//|^```).*", re.DOTALL)
 _TURN_NUMBER = re.compile(r"^[0-9]+[.)]\s+")
 _SEAT = re.compile(r"p([0-9]{1,4})")
+_JSON = re.compile(r'\[?\s*\{\s*("|$)|\[\s*$')
 HEADER = re.compile(rf"(?:{'|'.join(_HEADERS)})[ \t]*:", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ def is_typed(record: Any) -> bool:
 
 
 def typed_games(name: str, text: Cursor) -> Iterator[Found]:
-    """A game ends where a header line follows its moves, or is given a second time."""
+    """A game ends where a header line follows its moves, or is given a second time. JSON ends them all."""
     lines: list[str] = []
     start = last = size = 0
     keys: set[str] = set()
@@ -42,7 +43,7 @@ def typed_games(name: str, text: Cursor) -> Iterator[Found]:
     def game() -> Found:
         return Found(name, start, *(("", TOO_LONG) if size > LARGEST_RECORD else ("".join(lines), "")), True)
 
-    while text.pass_over(GAP):
+    while text.pass_over(GAP) and not _JSON.match(text.window, text.at):
         number, line = text.line, text.take_line()
         key, value = _labelled(content := _content(line or ""))
         if line is not None and not content:
