@@ -176,3 +176,7 @@ def test_the_commands_take_typed_games(tmp_path):
     assert done.returncode == 0 and "Ann" in picture.read_text("utf-8")
     tiles = {tile["id"]: tile["edges"] for tile in json_lines(command("tiles", EVERYTHING, "--json").stdout)[0]}
     assert (tiles["D"], tiles["R3"]) == ("CRFR", "CIRI")
+
+
+def test_a_game_of_too_many_moves_is_refused_before_it_is_played(typed):
+    assert "100,000 moves" in scored(typed("pass;" * 200_000))[0]["error"]["message"]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from tilewright._batch.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
 from tilewright._batch.json_records import GAP
 from tilewright._errors import RecordError, listing, shortened, suggestion
+from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES
 from tilewright._text import plain
 
 TYPED_FORMAT = 1
@@ -18,6 +20,8 @@ _LABEL = re.compile(r"([^:;]{1,80}):(.*)", re.DOTALL)
 _COMMENT = re.compile(r"(?:(?:^|\s)#|^//|^```).*", re.DOTALL)
 _TURN_NUMBER = re.compile(r"^[0-9]+[.)]\s+")
 _SEAT = re.compile(r"p([0-9]{1,4})")
+_PART = re.compile(r"[^;\n]+")
+_MOST_PARTS = 2 * MOST_MOVES  # a quick bound, before any is read
 _JSON = re.compile(r'\[?\s*\{\s*("|$)|\[\s*$')
 HEADER = re.compile(rf"(?:{'|'.join(_HEADERS)})[ \t]*:", re.IGNORECASE)
 
@@ -85,6 +89,8 @@ def _is_misspelt_header(key: str) -> bool:
 
 def parse_typed(found: Found) -> dict[str, Any]:
     """A record whose moves and setup are TypedLines."""
+    if len(found.text) > MOST_MOVES and sum(1 for _ in islice(_PART.finditer(found.text), _MOST_PARTS)) == _MOST_PARTS:
+        raise RecordError(TOO_MANY_MOVES)
     record: dict[str, Any] = {"format": 1, "moves": []}
     try:
         for number, line in enumerate(found.text.split("\n"), found.line):
