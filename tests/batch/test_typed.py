@@ -180,3 +180,8 @@ def test_the_commands_take_typed_games(tmp_path):
 
 def test_a_game_of_too_many_moves_is_refused_before_it_is_played(typed):
     assert "100,000 moves" in scored(typed("pass;" * 200_000))[0]["error"]["message"]
+
+
+def test_a_finished_board_that_cannot_be_names_the_line_to_blame(typed):
+    (result,) = scored(typed("setup: tile D 0,0 0\nsetup: tile FFCF 0,-1\nsetup: follower p1 0,0 N\nend: early"))
+    assert result["error"]["line"] == 5

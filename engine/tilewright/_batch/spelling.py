@@ -17,7 +17,7 @@ from tilewright._errors import IllegalMove, RecordError, TilewrightError, listin
 from tilewright._play.notation import Unreadable, split
 from tilewright._play.reader import Reader
 from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES
-from tilewright._play.records import Record, started
+from tilewright._play.records import Record, read_record
 from tilewright._play.runtime import Runtime
 from tilewright._program import Form
 from tilewright._types import DESIGN, ROTATION, TILE, Type
@@ -62,7 +62,9 @@ def spelt_out(record: Record, runtime: Runtime) -> Record:
             setup.append(speller.setup_line(line))
         line = None
         try:
-            way = _Way(Reader(started({**record, "setup": setup}, runtime)))
+            # A finished board is checked as a whole, and that may blame a setup line too.
+            start = {**record, "setup": setup, "moves": []} | ({"ended_early": False} if record["moves"] else {})
+            way = _Way(read_record(start, runtime))
         except IllegalMove as error:
             line = lines[error.number - 1]
             raise

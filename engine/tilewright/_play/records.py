@@ -60,7 +60,7 @@ def score(record: Record, *, explain: bool = False, backend: str = "auto") -> Re
 
 
 def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) -> Reader:
-    reader = Reader(started(record, runtime))
+    reader = Reader(_started(record, runtime))
     if record.get("setup") and record.get("ended_early") and not record["moves"]:
         require_consistent(reader.match)
     if keeps_history:
@@ -77,7 +77,7 @@ def read_record(record: Record, runtime: Runtime, keeps_history: bool = True) ->
     return reader
 
 
-def started(record: Record, runtime: Runtime) -> Match:
+def _started(record: Record, runtime: Runtime) -> Match:
     players = record["players"]
     names = tuple(players) if isinstance(players, list) else None
     try:
