@@ -16,15 +16,22 @@ HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def install(extras: str) -> bool:
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]
+# What a command needs besides `native` and `xlsx`.
+EXTRAS = {"pytest": "dev", "compare": "lab", "sweep": "lab", "serve": "server", "render": "png", "tiles": "png"}
+
+
+def install(extras: set[str]) -> bool:
+    target = f".[{','.join(sorted(extras))}]" if extras else "."
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target]
     return subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode == 0
 
 
-def set_up(for_tests: bool) -> None:
+def set_up(extras: set[str]) -> None:
     fingerprint = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = HOME / "installed"
-    if stamp.exists() and stamp.read_text() in (f"{fingerprint} True", f"{fingerprint} {for_tests}"):
+    installed = set(stamp.read_text().split()) if stamp.exists() else set()
+    installed = installed if fingerprint in installed else set()
+    if "dev" in installed or {fingerprint, *extras} <= installed:
         return
     print(f"Installing into {HOME} ...", file=sys.stderr)
     if not PYTHON.exists():
@@ -33,17 +40,16 @@ def set_up(for_tests: bool) -> None:
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"Could not make a virtual environment ({error}). On Debian, install python3-venv.")
     # Where llvmlite cannot be had, the Python back end does the same work.
-    if not (install("[dev]") if for_tests else install("[native]") or install("")):
+    if not (install(extras | {"native", "xlsx"}) or install(extras)):
         sys.exit("The installation failed; pip's reasons are above.")
-    stamp.write_text(f"{fingerprint} {for_tests}")
+    stamp.write_text(" ".join({fingerprint, *installed, *extras}))
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
         sys.exit("tilewright needs Python 3.11 or later.")
-    for_tests = arguments[:1] == ["pytest"]
-    set_up(for_tests)
-    if for_tests:
+    set_up({EXTRAS[word] for word in arguments[:1] if word in EXTRAS})
+    if arguments[:1] == ["pytest"]:
         return subprocess.run([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([PYTHON, "-m", "tilewright", *arguments]).returncode
 

@@ -59,6 +59,7 @@ def test_a_game_ended_early_keeps_that_in_its_record():
 def test_every_point_names_its_rule_its_line_and_what_it_replaced():
     (entry,) = score(record(VILLAGE, "carcassonne+village"), explain=True)["ledger"]
     (term,) = entry.pop("terms")
+    assert [place["cell"] for place in entry.pop("places")] == [[0, -1], [0, 0]]
     assert entry == {"move": 3, "player": 0, "category": "cities", "points": 2}
     assert (term["rule"], term["by"], term["points"], term["replaced"]["points"]) == (
         "city_value.tiles",
