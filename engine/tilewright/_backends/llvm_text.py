@@ -14,8 +14,9 @@ from tilewright._kernel.memory import OUT_OF_BOUNDS
 from tilewright._program import Program, index_mask
 
 FAILED = -(2**63)
-# After the work arrays: a fault and its site, then the address of the function that calls plugins.
-HOST_AT, EXTRA_WORDS = 2, 4
+# After the work arrays: a fault and its site, then the addresses of the functions that lead back to Python.
+HOST_AT, EXTRA_WORDS = 2, 6
+CALLBACKS = {"call_host": HOST_AT, "heed_signals": HOST_AT + 2}
 _BUFFERS = "ptr noalias %state, ptr noalias %table, ptr noalias %work"
 _PASS_BUFFERS = "ptr %state, ptr %table, ptr %work"
 _OPERATORS: dict[type[ast.operator], str] = {
@@ -246,8 +247,8 @@ class _Function:
                 return self.copy_state(self.value(copy), name == "save_state")
             case ast.Call(ast.Name(name), args):
                 arguments = [f"i64 {self.value(arg)}" for arg in args]
-                if name == "call_host":
-                    slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + HOST_AT}")
+                if name in CALLBACKS:
+                    slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + CALLBACKS[name]}")
                     callee = self.result(f"load ptr, ptr {slot}, align 4")
                 else:
                     callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]

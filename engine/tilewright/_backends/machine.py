@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 from tilewright._errors import Problem, RulesError, mistake
 from tilewright._kernel import memory
-from tilewright._kernel.arithmetic import FULL_TANK
+from tilewright._kernel.arithmetic import FULL_TANK, ROUND
+from tilewright._kernel.driver import LONGEST_GAME
 from tilewright._program import Ask, Program
 from tilewright._types import LARGEST_NUMBER
 
@@ -21,7 +22,9 @@ Host: TypeAlias = Callable[[int, State, Sequence[int]], int]
 _FAULTS = {
     memory.OVERFLOW: f"A number grew too large here. Numbers stay within {LARGEST_NUMBER} of zero.",
     memory.DIVISION_BY_ZERO: "This divided by zero. Guard it with `if` or `when`.",
-    memory.ENDLESS: f"This ran {FULL_TANK:,} rounds without waiting for a move. Make sure that it ends.",
+    memory.ENDLESS: f"This did the work of {FULL_TANK // ROUND:,} rounds without waiting for a move. "
+    "Make sure that it ends, and that lists within lists are short.",
+    memory.TOO_LONG: f"The game is not over after {LONGEST_GAME:,} moves. Make sure that it ends.",
     memory.LIST_FULL: "This list grew too long. Narrow it with `where` or `distinct`.",
     memory.IS_NONE: "Something that this line needs was none. Check first that it `exists`.",
     memory.CELL_TAKEN: "There was a tile in that cell already. `move` it away first.",

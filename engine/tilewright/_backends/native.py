@@ -6,13 +6,13 @@ import ctypes
 import struct
 import threading
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from llvmlite import binding
 
 from tilewright import _cache
-from tilewright._backends.llvm_text import EXTRA_WORDS, FAILED, HOST_AT, translate
+from tilewright._backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._backends.machine import Host, Machine, State
 from tilewright._program import Program
 
@@ -52,13 +52,15 @@ class NativeMachine(Machine):
         self.work = array("i", bytes(4 * (program.work_size + EXTRA_WORDS)))
         self.running: State = self.table  # the state, while a call is under way
         self.host_error: BaseException | None = None
-        self.callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(self.call_host)
-        struct.pack_into(
-            "P",
-            memoryview(self.work)[program.work_size + HOST_AT :],
-            0,
-            ctypes.cast(self.callback, ctypes.c_void_p).value,
-        )
+        self.listener = self.listen()
+        next(self.listener)
+        self.callbacks = {
+            "call_host": ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(self.call_host),
+            "heed_signals": ctypes.CFUNCTYPE(ctypes.c_int64)(self.listener.__next__),
+        }
+        for name, callback in self.callbacks.items():
+            slot = memoryview(self.work)[program.work_size + CALLBACKS[name] :]
+            struct.pack_into("P", slot, 0, ctypes.cast(callback, ctypes.c_void_p).value)
         self.buffers = tuple(ctypes.c_void_p(buffer.buffer_info()[0]) for buffer in (self.table, self.work))
         self.wanted_at = 4 * program.offset("wanted")
         self.packers = [struct.Struct(f"{count}i").pack_into for count in range(program.sizes["ROW"] + 1)]
@@ -94,6 +96,19 @@ class NativeMachine(Machine):
         except BaseException as error:  # it cannot pass through machine code
             self.host_error = error
             return FAILED
+
+    def listen(self) -> Iterator[int]:
+        """A waiting signal is raised as soon as Python runs. Unlike a function, this is within its `try` by then."""
+        answer = 0
+        while True:
+            try:
+                yield answer
+                while True:
+                    yield 0
+            except GeneratorExit:
+                return
+            except BaseException as error:  # it cannot pass through machine code
+                self.host_error, answer = error, FAILED
 
     def want(self, keys: Sequence[int]) -> None:
         self.packers[len(keys)](self.work, self.wanted_at, *keys)

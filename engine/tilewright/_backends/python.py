@@ -22,6 +22,7 @@ class PythonMachine(Machine):
         self.saved: dict[int, list[int]] = {}
         self.scope: dict[str, Any] = {"__builtins__": {"range": range}, "Fault": Fault, **(hooks or {})}
         self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state, "call_host": self.call_host}
+        self.scope["heed_signals"] = lambda: None
         for name, (buffer, _, length) in program.arrays.items():
             if buffer != "state" and name != "saved_states":
                 self.scope[name] = program.constants(name) if buffer == "table" else [0] * length

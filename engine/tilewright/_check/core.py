@@ -74,6 +74,7 @@ class Routine:
     parameters: list[Local]
     body: Expr
     is_test: bool = False
+    place: Place | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -109,6 +110,7 @@ class Reduce(Expr):
 class Suppose(Expr):
     effect: Expr
     question: Expr
+    place: Place
 
 
 @dataclass(eq=False, slots=True)
@@ -165,6 +167,7 @@ class Walk:
     count: str = ""
     any: str = ""
     contains: str = ""
+    most: int | str = ""  # rounds: a number or a size; or else as many as there are things of the elements' type
 
 
 @dataclass(eq=False, slots=True)

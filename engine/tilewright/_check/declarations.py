@@ -145,6 +145,7 @@ class Declarer:
                 () if kind.is_list else default,
                 f"fact_{len(world.facts)}",
                 line.home.module,
+                field.place,
             )
             world.members[owner].add(field[0], line.home, fact)
             world.facts.append(fact)

@@ -16,6 +16,7 @@ from tilewright._types import (
     FEATURE,
     FIGURE,
     FIGURE_KIND,
+    LARGEST_NUMBER,
     NONE,
     NUMBER,
     SEGMENT,
@@ -27,7 +28,7 @@ from tilewright._types import (
     list_of,
 )
 
-NUMBERS_BETWEEN = Walk("{0}", stop="span({0}, {1} + 1, {site})")
+NUMBERS_BETWEEN = Walk("{0}", stop="span({0}, {1} + 1, {site})", most=LARGEST_NUMBER)
 _KIND_OF = {
     SEGMENT: (TERRAIN, "segment_kind[{0}]"),
     FEATURE: (TERRAIN, "segment_kind[{0}]"),
@@ -268,7 +269,7 @@ def _suppose(node: Node, scope: Scope) -> Expr:
         raise mistake("What is supposed must be an effect, declared with `to`.", node[0].place)
     if question.type not in (TRUTH, NUMBER):
         raise mistake(f"The answer must be yes or no or a number, not {question.type.phrase()}.", node[1].place)
-    return core.Suppose(question.type, effect, question)
+    return core.Suppose(question.type, effect, question, node.place)
 
 
 def _range(node: Node, scope: Scope) -> Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from tilewright._check import core
 from tilewright._check.core import NO, NOTHING, YES, Const, Expr, Local, Op, Source, Walk
@@ -36,7 +37,7 @@ TILES_IN_ZONE = Walk(
     contains="is_in_zone({x}, {0})",
 )
 FIGURES_IN_ZONE = Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_zone[{x}] == {0}")
-OPTIONS = Walk("choice_options[{0}]", stop="choice_options[{0} + 1]", element="choice_option[{i}]")
+OPTIONS = Walk("choice_options[{0}]", stop="choice_options[{0} + 1]", element="choice_option[{i}]", most="MOST_OPTIONS")
 _ARITHMETIC = {
     "+": ("checked({0} + {1}, {site})", operator.add),
     "-": ("checked({0} - {1}, {site})", operator.sub),
@@ -201,6 +202,7 @@ def _hint(value: Expr, wanted: Type) -> str:
     return " Put it in [brackets]." if wanted == list_of(value.type) else ""
 
 
+@lru_cache(maxsize=4096)  # defines can use each other exponentially often
 def fixed(value: Expr, place: Place, role: str) -> int:
     """The value of a formula that is made of numbers and parameters alone."""
     match value:

@@ -18,6 +18,7 @@ from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.sheets import folded, whole_number
 from tilewright._types import DESIGN, NUMBER, SEGMENT, TERRAIN, TRUTH, Type
 
+_MOST_SEGMENTS = 32
 SHEET_TRUTHS = (
     TRUTHS | dict.fromkeys(("x", "y", "ja", "j", "wahr", "\u2713"), 1) | dict.fromkeys(("n", "nein", "falsch", "-"), 0)
 )
@@ -48,6 +49,8 @@ def read_tile(world: World, rule: Rule, design: int) -> Shape:
             facts.append(mark)
     for fact, value in read_facts(world, DESIGN, facts, rule.home).items():
         fact.values[design] = value
+    if len(segments) > _MOST_SEGMENTS:
+        raise mistake(f"A tile has at most {_MOST_SEGMENTS} segments.", rule.node.place)
     return Shape(segments, world.filler, rule.node.place)
 
 

@@ -178,7 +178,14 @@ def _declared_member(declared: Member, thing: Expr, place: Place) -> Expr:
     table = declared.table
     if declared.type.is_list:
         start, stop = f"{table}[{{0}}]", f"{table}[{{0}} + 1]"
-        walk = Walk(start, stop=stop, element=f"{table}_items[{{i}}]", unique=False, count=f"{stop} - {start}")
+        walk = Walk(
+            start,
+            stop=stop,
+            element=f"{table}_items[{{i}}]",
+            unique=False,
+            count=f"{stop} - {start}",
+            most="LONGEST_FACT",
+        )
         return Source(declared.type, walk, (thing,), place)
     return Op(declared.type, f"{table}[{{0}}]", (thing,))
 

@@ -36,7 +36,7 @@ def check_routine(rule: Rule, scope: Scope) -> Routine:
             body = _event(rule, parameters, scope)
         case _:
             body = _whole(rule, _combine(rule, scope), scope)
-    return Routine(parameters, body, is_test=rule.kind == "test")
+    return Routine(parameters, body, rule.kind == "test", rule.node.place)
 
 
 def parameter_types(rule: Rule, scope: Scope) -> list[Type]:

@@ -49,8 +49,8 @@ def _neighbours(item: Type, element: str) -> dict[str, Word]:
     }
 
 
-def _span(starts: str, keep: str = "", element: str = "{i}") -> Walk:
-    return Walk(f"{starts}[{{0}}]", stop=f"{starts}[{{0}} + 1]", keep=keep, element=element)
+def _span(starts: str, keep: str = "", element: str = "{i}", most: str = "") -> Walk:
+    return Walk(f"{starts}[{{0}}]", stop=f"{starts}[{{0}} + 1]", keep=keep, element=element, most=most)
 
 
 _CLASHES = "clashing_edges({0}, site_of({1}), {2})"
@@ -83,18 +83,24 @@ WORDS: dict[Type, dict[str, Word]] = {
         "rotation": Word(ROTATION, "tile_rotation[{0}]"),
         "board": Word(BOARD, "tile_cell[{0}] >> BOARD_SHIFT"),
         "position": Word(NUMBER, "position_in_zone({0})"),
-        "looks": _list(ROTATION, Walk("tile_looks[{0}]", stop="tile_looks_end[{0}]")),
+        "looks": _list(ROTATION, Walk("tile_looks[{0}]", stop="tile_looks_end[{0}]", most=4)),
         "edge": Word(TERRAIN, "edge_of(face_edges[tile_faces[{0}] + ({2} & 3)], {1})", (SIDE, ROTATION)),
         "clashes": _list(
             SIDE, Walk("1", stop="5", keep=f"edge_of({_CLASHES}, {{x}})", any=f"{_CLASHES} != 0"), CELL, ROTATION
         ),
-        "segments": _list(SEGMENT, _span("tile_segments")),
+        "segments": _list(SEGMENT, _span("tile_segments", most="MOST_SEGMENTS")),
         "segments_of": _list(
             SEGMENT,
-            replace(_span("tile_segments", "segment_kind[{x}] == {1}"), only_if=_HAS_TERRAIN, any=_HAS_TERRAIN),
+            replace(
+                _span("tile_segments", "segment_kind[{x}] == {1}", most="MOST_SEGMENTS"),
+                only_if=_HAS_TERRAIN,
+                any=_HAS_TERRAIN,
+            ),
             TERRAIN,
         ),
-        "features": _list(FEATURE, _span("tile_segments", "{x} and is_first_on_tile({i})", "segment_root[{i}]")),
+        "features": _list(
+            FEATURE, _span("tile_segments", "{x} and is_first_on_tile({i})", "segment_root[{i}]", "MOST_SEGMENTS")
+        ),
         "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_tile[{x}] == {0}")),
         **_neighbours(TILE, "tile_towards(tile_cell[{0}], {i})"),
     },
@@ -107,7 +113,7 @@ WORDS: dict[Type, dict[str, Word]] = {
         "tile": Word(TILE, "segment_tile[{0}]"),
         "feature": Word(FEATURE, "segment_root[{0}]"),
         "sides": _list(SIDE, Walk("1", stop="5", keep="ports_on_board({0}) >> ({x} - 1) & 1")),
-        "borders": _list(SEGMENT, _span("segment_borders", element="border_segment[{i}]")),
+        "borders": _list(SEGMENT, _span("segment_borders", element="border_segment[{i}]", most="MOST_SEGMENTS")),
     },
     FEATURE: {
         "kind": Word(TERRAIN, "segment_kind[{0}]"),
@@ -116,7 +122,10 @@ WORDS: dict[Type, dict[str, Word]] = {
         "closed": Word(TRUTH, "is_closed({0})"),
         "segments": _list(SEGMENT, Walk("{0}", "segment_next[{i}]", count="feature_size[{0}]")),
         "tiles": _list(
-            TILE, Walk("{0}", "segment_next[{i}]", element="segment_tile[{i}]", keep="is_first_on_tile({i})")
+            TILE,
+            Walk(
+                "{0}", "segment_next[{i}]", element="segment_tile[{i}]", keep="is_first_on_tile({i})", most="SEGMENTS"
+            ),
         ),
         "figures": _list(FIGURE, Walk("feature_figure[{0}]", "figure_next[{i}]", any="feature_figure[{0}] != 0")),
     },
@@ -158,7 +167,7 @@ WORDS: dict[Type, dict[str, Word]] = {
                 count="frontier_size[{0}]",
             ),
         ),
-        "cells": _list(CELL, Walk("first_cell({0}, {site})", "cell_after({i}, {0})")),
+        "cells": _list(CELL, Walk("first_cell({0}, {site})", "cell_after({i}, {0})", most="LARGEST_BOARD")),
         "features": _list(
             FEATURE,
             Walk("1", stop="SEGMENTS", keep="segment_root[{x}] == {x} and tile_zone[segment_tile[{x}]] == {0}"),

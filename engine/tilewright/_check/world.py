@@ -12,7 +12,7 @@ from tilewright._check.shapes import HALVES, SIDES, FactValue, Terrain
 from tilewright._compose.modules import Declaration, Home
 from tilewright._compose.names import Names
 from tilewright._compose.rulebook import Rule, Rulebook
-from tilewright._errors import listing, mistake, suggestion
+from tilewright._errors import Place, listing, mistake, suggestion
 from tilewright._kernel.cells import EDGE_MASK, FARTHEST
 from tilewright._program import Gauge, Origin, Zone
 from tilewright._syntax.node import Node
@@ -37,6 +37,7 @@ from tilewright._types import (
 MOST_PLAYERS = 12
 _MOST_BOARDS = 127
 _MOST_ZONES = 511
+_MOST_OF_A_KIND = 4000
 _TRAITS = ("on sides", "on halves", "inside", "wide", "fills the rest")
 
 
@@ -50,6 +51,7 @@ class Fact:
     default: FactValue
     table: str
     module: str
+    place: Place
     values: dict[int, FactValue] = field(default_factory=dict)  # by design or kind; segments carry their own
 
 
@@ -78,6 +80,7 @@ class World:
         self.types: Names[Type] = Names()
         self.kinds: dict[Type, list[str]] = {SIDE: list(SIDE_NAMES), TERRAIN: [], FIGURE_KIND: [], DESIGN: []}
         self.kind_names: defaultdict[Type, Names[int]] = defaultdict(Names)
+        self.kinds_in_small: dict[tuple[Type, str], str] = {}
         self.spellings: dict[tuple[Type, int], list[str]] = {}
         self.spelt_kinds: dict[Type, dict[str, int]] = {}
         self.terrains: list[Terrain] = []
@@ -98,10 +101,13 @@ class World:
 
     def add_kind(self, kind: Type, name: Node, home: Home) -> int:
         names = self.kinds.setdefault(kind, [])
-        if twin := next((other for other in names if other.lower() == name.text.lower()), None):
+        if len(names) == _MOST_OF_A_KIND:
+            raise mistake(f"A game has at most {_MOST_OF_A_KIND:,} different {kind}s.", name.place)
+        if twin := self.kinds_in_small.get((kind, name.text.lower())):
             first = self.kind_names[kind].entries[twin][0].place
             raise mistake(f"There is {kind.phrase()} called `{twin}` already. Rename one of them.", name.place, first)
         names.append(name.text)
+        self.kinds_in_small[kind, name.text.lower()] = name.text
         self.kind_names[kind].add(name, home, len(names))
         if kind != DESIGN:  # a tile's id yields to every other name
             self.values.add(name, home, Const(kind, len(names)))

@@ -1,10 +1,12 @@
-"""Checked arithmetic, the budget of steps, and hashing for chance."""
+"""Checked arithmetic, the budget of work, and hashing for chance."""
 
 from __future__ import annotations
 
 from tilewright._kernel.memory import DIVISION_BY_ZERO, ENDLESS, IS_NONE, OVERFLOW, Fault, fuel
 
-FULL_TANK = 250_000
+# Work between two moves, counted in lines of compiled code; see _lower/meter.py.
+FULL_TANK = 250_000_000
+ROUND = 1000  # of a loop that has no list to end it
 LOW_30 = 0x3FFFFFFF
 LOW_32 = 0xFFFFFFFF
 
@@ -31,8 +33,14 @@ def fail(fault: int, site: int) -> int:
     raise Fault(fault, site)
 
 
+def charge(work: int, site: int) -> None:
+    if work > fuel[0]:
+        raise Fault(ENDLESS, site)
+    fuel[0] -= work
+
+
 def spend(site: int) -> None:
-    fuel[0] -= 1
+    fuel[0] -= ROUND
     if fuel[0] < 0:
         raise Fault(ENDLESS, site)
 
@@ -55,9 +63,9 @@ def random_bits(seed: int, stream: int, count: int) -> int:
 
 
 def span(start: int, stop: int, site: int) -> int:
-    """The `stop` of a run of numbers, each of which costs a step."""
-    fuel[0] -= stop - start if stop > start else 0
-    spend(site)
+    """The `stop` of a run of numbers, which is refused at once if it is far too long."""
+    if stop - start > FULL_TANK // 100:
+        raise Fault(ENDLESS, site)
     return stop
 
 

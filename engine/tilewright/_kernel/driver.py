@@ -14,6 +14,7 @@ from tilewright._kernel.memory import (
     STUCK,
     SUPPOSES,
     TILE_COUNT,
+    TOO_LONG,
     TOO_MANY_MOVES,
     Fault,
     action_is_default,
@@ -51,6 +52,7 @@ from tilewright._kernel.rules import (
     draw_move,
     find_move,
     guess_move,
+    heed_signals,
     is_candidate_legal,
     list_candidates,
     list_moves,
@@ -60,6 +62,8 @@ from tilewright._kernel.rules import (
     skip_to_ending,
 )
 
+LONGEST_GAME = 100_000
+LONG_GAME = 1000
 DRAWS = 1
 CHOICES = 2
 TRACED_ENTRIES = ("begin", "is_legal", "play_written", "end_early")
@@ -67,6 +71,8 @@ ENTRIES = (*TRACED_ENTRIES, "list_written", "play_by_lot", "play_many", "play_sc
 
 
 def enter(seat_lane: int) -> None:
+    if fuel[0] < FULL_TANK - 1_000_000:
+        heed_signals()
     fuel[0] = FULL_TANK
     supposing[0] = 0
     lane[0] = seat_lane
@@ -108,6 +114,11 @@ def play_row(seat_lane: int, row: int) -> None:
         setup_lines[0] -= 1
     else:
         move_count[0] += 1
+        if move_count[0] > LONG_GAME:
+            if move_count[0] > LONGEST_GAME:
+                raise Fault(TOO_LONG, ask_site[waiting_at[seat_lane]])
+            if move_count[0] % LONG_GAME == 1:
+                heed_signals()
         if asked[seat_lane] == 0:
             draw_count[0] += 1
         if seat_lane == 0 and not action_is_default[chosen[0]]:
@@ -235,7 +246,7 @@ def play_script(count: int) -> int:
 
     This is the quick way through a record with nothing unusual in it. It returns 0 where that is not so.
     """
-    patience = FULL_TANK
+    patience = LONGEST_GAME
     line = 0
     while line < count and patience:
         seat_lane = first_lane()

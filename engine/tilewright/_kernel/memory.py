@@ -46,6 +46,7 @@ TOO_MANY_MOVES = 11
 NOT_OWN = 12
 OUT_OF_BOUNDS = 13
 UNPLAYABLE = 14
+TOO_LONG = 15
 
 SEATS = Size()  # the most players, and one for none
 MOST_MOVES = Size()
@@ -65,6 +66,7 @@ BOARD_STRIDE = Size()
 EDGE_KINDS = Size()  # what a cell can have on one side: no neighbour, a blank edge, or a terrain
 MOST_COPIES = Size()  # of one design
 SUPPOSES = Size()  # how many copies of the state `suppose` can need at once
+COPY_WORK = Size()  # the fuel for such a copy
 FORMS = Size()  # a form is an action's word with the types of its arguments
 OUTCOME = Size()  # whether a game finished, its winners, its points by category
 GAMES_AT_ONCE = 256

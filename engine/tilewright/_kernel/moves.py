@@ -9,6 +9,7 @@ from tilewright._kernel.memory import (
     action_notation,
     asked,
     chosen,
+    fuel,
     lane,
     moves,
     segment_kind,
@@ -90,6 +91,7 @@ def are_written_alike(row: int, other: int) -> int:
 
 def unless_repeated(row: int) -> int:
     """Where the next move goes: after this row, or over it if an earlier one has the same text."""
+    fuel[0] -= row  # the next payment notices if it has run out
     for other in range(row // ROW):
         if are_written_alike(row, other * ROW):
             return row

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import checked, present
+from tilewright._kernel.arithmetic import charge, checked, present
 from tilewright._kernel.cells import (
     BOARD_SHIFT,
     EDGE_BITS,
@@ -126,7 +126,7 @@ def move_tile(tile: int, zone: int, site: int) -> None:
         if lane[0] and not supposing[0] and not (is_own_secret(tile_zone[tile]) and is_own_secret(zone)):
             raise Fault(NOT_OWN, site)
         if tile_cell[tile]:
-            lift_tile(tile)
+            lift_tile(tile, site)
         enter_zone(tile, present(zone, site))
 
 
@@ -134,7 +134,7 @@ def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
     if cell == 0:
         raise Fault(OFF_BOARD, site)
     if tile_cell[present(tile, site)]:
-        lift_tile(tile)
+        lift_tile(tile, site)
     here = claim_site(cell)
     if site_tile[here]:
         raise Fault(CELL_TAKEN, site)
@@ -159,8 +159,9 @@ def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
             join_across(tile, side, 0)
 
 
-def lift_tile(tile: int) -> None:
+def lift_tile(tile: int, site: int) -> None:
     """Take the tile off its board. Figures on it go home, and the board's features are derived anew."""
+    charge(zone_size[tile_zone[tile]] * 100 + FIGURE_COUNT * 4, site)
     for figure in range(1, FIGURE_COUNT + 1):
         if figure_tile[figure] == tile:
             move_figure(figure, 0)

@@ -59,6 +59,11 @@ def restore_state(copy: int) -> None:
     raise NotImplementedError
 
 
+def heed_signals() -> None:
+    """Let Python handle a Ctrl-C, which it cannot do while machine code runs."""
+    raise NotImplementedError
+
+
 def call_host(function: int, count: int) -> int:
     """Call a plugin's function, with so many numbers of `host_arguments`."""
     raise NotImplementedError

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from tilewright._check import core
 from tilewright._check.core import Expr
 from tilewright._errors import Place
 from tilewright._lower.formulas import Formulas
 from tilewright._lower.lists import Env, Run, current
+from tilewright._lower.meter import Rounds
 from tilewright._lower.subjects import subjects_of
 from tilewright._lower.unit import Unit, Writer
 
 Jump = Callable[[core.GoTo | core.End, Writer], None]
 
 
+@lru_cache(maxsize=4096)  # effects can use each other exponentially often
 def does_nothing(effect: Expr) -> bool:
     if isinstance(effect, core.Call):
         return does_nothing(effect.routine.body)
@@ -28,6 +31,7 @@ class Effects:
 
     def write(self, effect: Expr, env: Env, out: Writer, jump: Jump | None = None) -> None:
         formulas, out.has_effects = self.formulas, True
+        self.unit.count_formula()
         match effect:
             case _ if does_nothing(effect):
                 pass
@@ -47,9 +51,10 @@ class Effects:
                     variable.type,
                     out,
                     lambda x: self.write(body, {**env, variable: current(variable.type, x)}, out, jump),
+                    effect.place,
                 )
             case core.While():
-                with out.block(f"while {formulas.value(effect.condition, env)}"):
+                with out.block(f"while {formulas.value(effect.condition, env)}", Rounds(1, effect.place)):
                     out(f"spend({self.unit.site(effect.place)})")
                     self.write(effect.body, env, out, jump)
             case core.Assign():
@@ -93,9 +98,9 @@ class Effects:
             out(f"raise Fault(LIST_FULL, {self.unit.site(place)})")
         index = self.unit.fresh()
         # What a longer list leaves behind is cleared, so that equal states are equal numbers.
-        with out.block(f"for {index} in range({run.length}, {array}[{row}])"):
+        with out.block(f"for {index} in range({run.length}, {array}[{row}])", Rounds(row_size, place)):
             out(f"{array}[{row} + 1 + {index}] = 0")
-        with out.block(f"for {index} in range({run.length})"):
+        with out.block(f"for {index} in range({run.length})", Rounds(row_size, place, run.length)):
             out(f"{array}[{row} + 1 + {index}] = {run.array}[{index}]")
         out(f"{array}[{row}] = {run.length}")
 
@@ -118,7 +123,7 @@ class Effects:
         """What a variant's line moves is the amount, less the amount without that line."""
         out("open_payment()")
         points = out.variable(amount)
-        with out.block("while mute_next()"):
+        with out.block("while mute_next()", Rounds(1)):
             out(f"gauge_points[muted[0]] += {points} - ({amount})")
         out(f"close_payment({self.unit.gauge('payment', score.origin)}, {points})")
         return points

@@ -12,9 +12,10 @@ from tilewright._errors import Place
 from tilewright._lower.asks import Asks
 from tilewright._lower.effects import Effects, does_nothing
 from tilewright._lower.lists import Env, Run, current, is_unique
+from tilewright._lower.meter import Rounds
 from tilewright._lower.unit import Unit, Writer
 from tilewright._program import Origin
-from tilewright._types import NUMBER, Type
+from tilewright._types import NUMBER, PLAYER, Type
 
 DONE, WAITING = 0, 1
 _ELSEWHERE = (core.Call, core.Run, core.Upkeep)
@@ -75,7 +76,7 @@ class _Machine:
         self.unit = flows.unit
         self.effects = flows.effects
         self.formulas = flows.effects.formulas
-        self.out = Writer(self.unit)
+        self.out = Writer(self.unit, flow.place)
         self.out.has_effects = True
         self.lane = "lane[0]" if flow.in_lanes else "0"
         self.counter = f"{self.unit.counter(flow)}[{self.lane}]"
@@ -89,7 +90,7 @@ class _Machine:
     def write(self, env: Env, name: str = "") -> str:
         out = self.out
         out(f"at = {self.counter}")
-        with out.block("while True"):
+        with out.block("while True", Rounds(1)):
             out.enter(f"if at == {self.step_label(0)}")
             for index, step in enumerate(self.flow.steps):
                 if index and index in self.targets:
@@ -180,7 +181,7 @@ class _Machine:
         self.effects.assign(target, value, env, self.out)
         array, row = self.formulas.address(target, env)
         if value.type.is_list:
-            return Run(array, f"{row} + 1", f"{array}[{row}]")
+            return Run(array, f"{row} + 1", f"{array}[{row}]", self.unit.stored(target.slot).row_size)
         return self.formulas.value(target, env)
 
     def loop(self, loop: core.For, env: Env) -> None:
@@ -244,7 +245,9 @@ class _Machine:
         self.formulas.each(together.players, env, out, lambda p: out(f"lane_busy[{p}] = 1", f"{counter}[{p}] = 1"))
         self.mark(resume := self.label())
         busy, seat = out.variable("0"), self.unit.fresh()
-        with out.block(f"for {seat} in range(1, player_count[0] + 1)"):
+        with out.block(
+            f"for {seat} in range(1, player_count[0] + 1)", Rounds(self.unit.population(PLAYER), together.place)
+        ):
             with out.block(f"if lane_busy[{seat}] and not waiting_at[{seat}]"):
                 go_on = self.flows.function(flow, {**env, together.variable: "lane[0]"})
                 out(f"lane[0] = {seat}", f"lane_busy[{seat}] = {go_on}")

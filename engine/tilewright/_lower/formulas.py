@@ -21,6 +21,7 @@ class Formulas(Lists):
     # Single values
 
     def value(self, expr: Expr, env: Env) -> str:
+        self.unit.count_formula()
         match expr:
             case core.Const():
                 return str(expr.value)
@@ -58,7 +59,7 @@ class Formulas(Lists):
             return self.inlined(call, env, self.value)
         if routine not in self.routines:
             names = [self.unit.fresh() for _ in routine.parameters]
-            out = Writer(self.unit)
+            out = Writer(self.unit, routine.place)
             pairs = list(zip(routine.parameters, names, strict=True))
             if routine.body.type == core.NOTHING:
                 self.write_effect(routine.body, {local: current(local.type, name) for local, name in pairs}, out)
@@ -78,8 +79,8 @@ class Formulas(Lists):
         values = [
             self.gathered(a, env, out, place) if a.type.is_list else out.kept(self.value(a, env)) for a in call.args
         ]
-        row = Run("host_arguments", "0", out.variable("0"))
-        self.unit.arrays[row.array] = ("work", 16_384)
+        row = Run("host_arguments", "0", out.variable("0"), 16_384)
+        self.unit.arrays[row.array] = ("work", row.most)
         for value in values:
             self.add(row, value if isinstance(value, str) else value.length, place, out)
             if isinstance(value, Run):
@@ -88,7 +89,7 @@ class Formulas(Lists):
 
     def suppose(self, suppose: core.Suppose, env: Env, out: Writer) -> None:
         self.unit.supposes += 1
-        out("save_state(supposing[0])", "supposing[0] += 1")
+        out(f"charge(COPY_WORK, {self.unit.site(suppose.place)})", "save_state(supposing[0])", "supposing[0] += 1")
         self.write_effect(suppose.effect, env, out)
         answer = out.variable(self.value(suppose.question, env))
         out("supposing[0] -= 1", "restore_state(supposing[0])", f"return {answer}")
@@ -148,6 +149,7 @@ class Formulas(Lists):
         return self.unit.outlined(write)
 
     def any(self, items: Expr, env: Env) -> str:
+        self.unit.count_formula()
         match items:
             case core.Source() if items.walk.any:
                 return self.filled(items.walk.any, [self.value(arg, env) for arg in items.args], items.place)

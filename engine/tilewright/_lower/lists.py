@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from tilewright._check import core
 from tilewright._check.core import Expr, Local
 from tilewright._check.vocabulary import WORDS
 from tilewright._errors import Place
+from tilewright._kernel.moves import GUESSES
+from tilewright._lower.meter import Rounds
 from tilewright._lower.unit import Unit, Writer, bracketed, is_atom
 from tilewright._types import FEATURE, FIGURE, PLAYER, SEGMENT, TILE, Type
 
@@ -27,6 +30,7 @@ class Run:
     array: str
     start: str
     length: str
+    most: int  # that its length can be
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +49,7 @@ def is_plain_range(items: Expr) -> bool:
     return isinstance(items, core.Source) and not (items.walk.step or items.walk.keep or items.walk.only_if)
 
 
+@lru_cache(maxsize=4096)  # lists can use each other exponentially often
 def is_unique(items: Expr) -> bool:
     """Whether no element can occur twice."""
     match items:
@@ -120,6 +125,7 @@ class Lists(ABC):
 
     def each(self, items: Expr, env: Env, out: Writer, use: Use) -> None:
         """Write loops that run the code of `use` for each element."""
+        self.unit.count_formula()
         match items:
             case core.Source():
                 self.walk(items, env, out, use)
@@ -155,7 +161,8 @@ class Lists(ABC):
             case core.Read():
                 array, row = self.address(items, env)
                 row = out.kept(row)
-                self.through(Run(array, f"{row} + 1", f"{array}[{row}]"), items.type.element, out, use)
+                run = Run(array, f"{row} + 1", f"{array}[{row}]", self.unit.stored(items.slot).row_size)
+                self.through(run, items.type.element, out, use, items.place)
             case Local():
                 known = env[items]
                 if isinstance(known, Deferred):
@@ -197,7 +204,7 @@ class Lists(ABC):
             self.each(domain, env, out, lambda x: test(inner := {**env, variable: x}, [(c, inner) for c in conditions]))
             return
         rotation, code, rest = fitting
-        with out.block(f"while {(bits := out.variable(code))}"):
+        with out.block(f"while {(bits := out.variable(code))}", Rounds(4)):
             out(f"{rotation} = lowest_bit[{bits}]", f"{bits} &= {bits} - 1")
             test({**env, variable: rotation}, rest)
 
@@ -224,6 +231,7 @@ class Lists(ABC):
         return None
 
     def conjuncts(self, truth: Expr, env: Env) -> list[tuple[Expr, Env]]:
+        self.unit.count_formula()
         match truth:
             case core.Condition():
                 return self.conjuncts(truth.holds, env)
@@ -244,7 +252,8 @@ class Lists(ABC):
             if walk.step:
                 out(f"{cursor} = {code(walk.first)}")
             with out.block(
-                f"while {cursor}" if walk.step else f"for {cursor} in range({code(walk.first)}, {code(walk.stop)})"
+                f"while {cursor}" if walk.step else f"for {cursor} in range({code(walk.first)}, {code(walk.stop)})",
+                Rounds(self.most_rounds(source), source.place, code(walk.count)),
             ):
                 if walk.through:
                     cursor = out.variable(code(walk.through))
@@ -253,6 +262,14 @@ class Lists(ABC):
                     use(element)
                 if walk.step:
                     out(f"{cursor} = {code(walk.step)}")
+
+    def most_rounds(self, source: core.Source) -> int:
+        walk = source.walk
+        if walk.first.isdigit() and walk.stop.isdigit():
+            return int(walk.stop) - int(walk.first)
+        if isinstance(walk.most, int):
+            return walk.most
+        return self.unit.program.sizes[walk.most] if walk.most else self.unit.population(source.type.element)
 
     def guesses(self, source: core.Source, env: Env, out: Writer, use: Use) -> None:
         """Some random elements of a plain range, made from `bits`. Each time, `spare` has the bits left over."""
@@ -263,16 +280,16 @@ class Lists(ABC):
 
         first = out.variable(code(walk.first))
         length = out.variable(f"{code(walk.stop)} - {first}")
-        with out.block(f"for _ in range(GUESSES if {length} > 0 else 0)"):
+        with out.block(f"for _ in range(GUESSES if {length} > 0 else 0)", Rounds(GUESSES, source.place)):
             out("bits = next_bits(bits)", f"spare = bits * {length}")
             cursor = out.variable(f"{first} + (spare >> 32)")
             if walk.through:
                 cursor = out.variable(code(walk.through, cursor))
             use(out.kept(code(walk.element, cursor)))
 
-    def through(self, run: Run, kind: Type, out: Writer, use: Use) -> None:
+    def through(self, run: Run, kind: Type, out: Writer, use: Use, place: Place | None = None) -> None:
         index = self.unit.fresh()
-        with out.block(f"for {index} in range({run.length})"):
+        with out.block(f"for {index} in range({run.length})", Rounds(run.most, place)):
             element = out.variable(
                 current(kind, f"{run.array}[{index if run.start == '0' else f'{run.start} + {index}'}]")
             )
@@ -281,9 +298,14 @@ class Lists(ABC):
 
     def new_run(self, items: Expr, out: Writer) -> Run:
         """Room for a list. No rule uses itself, so each place in the code can have its own."""
-        return Run(
-            self.unit.array("work", max(4 * self.unit.population(items.type.element), 1024)), "0", out.variable("0")
-        )
+        kind = items.type.element
+        room = max(4 * self.unit.population(kind), 1024)
+        run = Run(self.unit.array("work", room), "0", out.variable("0"), room)
+        return replace(run, most=self.unit.population(kind)) if self.is_numbered(kind) and is_unique(items) else run
+
+    def is_numbered(self, kind: Type) -> bool:
+        """Whether its things count from 1 up to its population."""
+        return kind in (TILE, SEGMENT, FEATURE, FIGURE, PLAYER) or kind in self.unit.program.kinds
 
     def add(self, run: Run, element: str, place: Place, out: Writer) -> None:
         with out.block(f"if {run.length} == {self.unit.arrays[run.array][1]}"):
@@ -291,7 +313,7 @@ class Lists(ABC):
         out(f"{run.array}[{run.length}] = {element}", f"{run.length} += 1")
 
     def add_if_new(self, run: Run, kind: Type, element: str, place: Place, out: Writer, use: Use) -> None:
-        if kind in (TILE, SEGMENT, FEATURE, FIGURE, PLAYER) or kind in self.unit.program.kinds:
+        if self.is_numbered(kind):
             # Each thing remembers where it was put. What is left from earlier lists does not check out.
             places = f"{run.array}_places"
             self.unit.arrays[places] = ("work", self.unit.population(kind))
@@ -305,7 +327,9 @@ class Lists(ABC):
                 use(element)
             return
         index = out.variable("0")
-        with out.block(f"while {index} < {run.length} and {run.array}[{index}] != {element}"):
+        with out.block(
+            f"while {index} < {run.length} and {run.array}[{index}] != {element}", Rounds(run.most, place, run.length)
+        ):
             out(f"{index} += 1")
         with out.block(f"if {index} == {run.length}"):
             self.add(run, element, place, out)
@@ -328,7 +352,7 @@ class Lists(ABC):
                 self.add(run, element, best.place, out)
 
         self.each(best.domain, env, out, weigh)
-        self.through(run, best.type.element, out, use)
+        self.through(run, best.type.element, out, use, best.place)
 
     def reach(self, reach: core.Reach, env: Env, out: Writer, use: Use) -> None:
         run, done = self.new_run(reach, out), out.variable("0")
@@ -337,7 +361,7 @@ class Lists(ABC):
             self.add_if_new(run, reach.type.element, element, reach.place, out, lambda _: None)
 
         self.each(reach.start, env, out, visit)
-        with out.block(f"while {done} < {run.length}"):
+        with out.block(f"while {done} < {run.length}", Rounds(run.most, reach.place)):
             element = out.variable(f"{run.array}[{done}]")
             use(element)
             self.each(reach.step, {**env, reach.variable: element}, out, visit)

@@ -32,9 +32,10 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
     program.headings = headings_of(line.node for line in world.composition.declarations)
     program.position_lines = checked.position_lines
 
-    unit = Unit(program, world.gauges or {})
+    unit = Unit(program, world.gauges or {}, checked.root.place)
     for slot in world.slots:
         unit.stored(slot)
+    _reserve_kernel_state(unit)
     flows = Flows(unit)
     flows.add_root(checked.root)
     add_exchange(unit)
@@ -64,12 +65,20 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
         tables["action_gauge"] = [0, *(unit.gauge("action", action.origin) for action in program.actions)]
     program.sites = list(unit.sites)
     _lay_out(program, unit, tables)
+    program.sizes["COPY_WORK"] = len(program.initial_state) // 4
     program.source = link(unit.source(), tuple(program.sizes.items()), tuple(entries), purpose)
     # Lines that only decide a count or a default are settled at load, and never run.
     reached = {int(number) for number in re.findall(r"(?:probe\(|close_payment\(|act_as\()(\d+)", program.source)}
     in_setup = {action.origin for action in program.asks[0].actions.values()}
     program.gauges = {n: gauge for gauge, n in unit.gauges.items() if n in reached and gauge.origin not in in_setup}
     return program
+
+
+def _reserve_kernel_state(unit: Unit) -> None:
+    """Its arrays by tile and by segment make up nearly all of it, and their sizes are known before any rule is."""
+    for array in kernel_arrays().values():
+        if array.buffer == "state" and array.size in unit.program.sizes:
+            unit.reserve("state", unit.program.sizes[array.size])
 
 
 def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None:
@@ -94,6 +103,7 @@ def _lay_out(program: Program, unit: Unit, tables: dict[str, list[int]]) -> None
     program.table += [0] * (ends["table"] - len(program.table))
     start = ends["work"]
     copies = unit.supposes + (SAVED_STATES if program.purpose == "search" else 1)
+    unit.reserve("work", unit.supposes * ends["state"])
     program.arrays["saved_states"] = ("work", start, copies * ends["state"])
     program.work_size = start + program.arrays["saved_states"][2]
 

@@ -9,6 +9,7 @@ from math import isqrt
 from tilewright._check.checker import Checked
 from tilewright._check.shapes import RIM, FactValue
 from tilewright._check.world import Fact
+from tilewright._errors import mistake
 from tilewright._kernel.cells import AXIS_BITS, EDGE_BITS
 from tilewright._kernel.moves import INNER
 from tilewright._lower.asks import luck_of, notation_of
@@ -16,6 +17,7 @@ from tilewright._program import Program
 from tilewright._types import BOARD, PORTS, SEGMENT
 
 Tables = dict[str, list[int]]
+_MOST_PRINTED = 2_000_000
 # Rotations count from 0, 4 or 8 as a tile has four, two or one that look different; the low bits are the turns.
 _FIRST_LOOK = {4: 0, 2: 4, 1: 8}
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
@@ -52,8 +54,18 @@ def sizes_of(checked: Checked) -> dict[str, int]:
         "MOST_COPIES": max((design.count for design in checked.designs), default=0),
         "HAS_SECRETS": int(has_secrets),
         "POOLS": (tiles + 1) * seats if has_secrets else 1,
+        "LARGEST_BOARD": max(areas, default=0),
+        "MOST_SEGMENTS": max((len(design.shape.segments) for design in checked.designs), default=0),
+        "MOST_OPTIONS": max(map(len, world.choices), default=0),
+        "LONGEST_FACT": max(map(len, _printed_lists(checked)), default=0),
         "MOST_MOVES": 4096 + 16 * tiles,
     }
+
+
+def _printed_lists(checked: Checked) -> list[tuple[int, ...]]:
+    values = [value for fact in checked.world.facts for value in fact.values.values()]
+    values += [value for d in checked.designs for segment in d.shape.segments for value in segment.facts.values()]
+    return [value for value in values if isinstance(value, tuple)]
 
 
 def _areas(checked: Checked) -> list[int]:
@@ -81,8 +93,13 @@ def tables_of(checked: Checked, program: Program) -> Tables:
     tables["frontier_start"] = [0, *accumulate(rooms, initial=0)]
     tables["settings"] = world.settings
     tables["choice_options"], tables["choice_option"] = _runs([(), *world.choices])
+    printed = 0
     for fact in world.facts:
         values = _fact_values(fact, checked)
+        printed += sum(1 + len(value) if isinstance(value, tuple) else 1 for value in values)
+        if printed > _MOST_PRINTED:
+            advice = "Use fewer tiles, or let them show less."
+            raise mistake(f"With `{fact.name}`, more than {_MOST_PRINTED:,} values are printed. {advice}", fact.place)
         if fact.type.is_list:
             runs = _runs([value if isinstance(value, tuple) else () for value in values])
             tables[fact.table], tables[f"{fact.table}_items"] = runs

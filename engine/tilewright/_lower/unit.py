@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tilewright._check.core import Flow, Slot
 from tilewright._errors import Place, mistake
+from tilewright._lower.meter import MOST_UNPAID, Block, Rounds, kernel_work, payment, work_of
 from tilewright._program import Gauge, Note, Origin, Program, Site, Variable
 from tilewright._types import (
     BOARD,
@@ -24,7 +26,9 @@ from tilewright._types import (
 
 _VARIABLE = re.compile(r"\bv(\d+)\b")
 _ATOM = re.compile(r"\w+(\[\w+(\[0\])?\])?")
-_MOST_LINES = 100_000
+_MOST_LINES = 50_000
+_MOST_FORMULAS = 500_000  # lowered, each as often as it is written out
+_MOST_CELLS = {"state": 1_000_000, "work": 16_000_000}
 _DEEPEST_LOOPS, _DEEPEST_BLOCKS = 18, 90  # Python compiles no more
 
 
@@ -44,31 +48,56 @@ def bracketed(code: str) -> str:
 class Writer:
     """The body of one function."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, place: Place | None = None) -> None:
         self.unit = unit
+        self.place = place
         self.lines: list[str] = []
-        self.open: list[str] = []
+        self.blocks = [Block(0)]
         self.has_effects = False
 
     def __call__(self, *lines: str) -> None:
         self.unit.count_lines(sum(1 + len(line) // 100 for line in lines))
-        self.lines += ["    " * (len(self.open) + 1) + line for line in lines]
+        self.blocks[-1].unpaid += sum(work_of(line, self.unit.work) for line in lines)
+        self.lines += ["    " * len(self.blocks) + line for line in lines]
 
-    def enter(self, head: str) -> None:
+    def enter(self, head: str, rounds: Rounds | None = None) -> None:
+        assert (rounds is not None) == head.startswith(("for ", "while "))
         self(head + ":")
-        self.open.append(head)
-        loops = sum(line.startswith(("for ", "while ")) for line in self.open)
-        if loops > _DEEPEST_LOOPS or len(self.open) > _DEEPEST_BLOCKS:
+        self.blocks.append(self.blocks[-1].inner(len(self.lines), rounds))
+        if head.startswith("while "):
+            self.blocks[-1].unpaid = work_of(head, self.unit.work)
+        loops = sum(block.rounds is not None for block in self.blocks)
+        if loops > _DEEPEST_LOOPS or len(self.blocks) > _DEEPEST_BLOCKS:
             raise mistake("Lists or conditions are nested too deeply here. Split the rule.", self.unit.latest_place)
 
     def leave(self) -> None:
         if self.lines[-1].endswith(":"):
             self("pass")
-        self.open.pop()
+        block, depth = self.blocks[-1], len(self.blocks)
+        if not block.must_pay(self.blocks[-2]):
+            self.blocks[-2].unpaid += block.unpaid * (block.rounds.most if block.rounds else 1)
+        elif block.rounds and block.rounds.count and block.unpaid <= MOST_UNPAID:
+            self.pay(f"{bracketed(block.rounds.count)} * {block.unpaid}", block.start - 1, depth - 1)
+        else:
+            self.pay(block.unpaid, block.start, depth)
+        self.blocks.pop()
+
+    def pay(self, amount: int | str, index: int, depth: int) -> None:
+        places = [self.place or self.unit.latest_place, *(block.rounds.place for block in self.blocks if block.rounds)]
+        site = self.unit.site(next(place for place in reversed(places) if place))
+        self.lines[index:index] = ["    " * depth + line for line in payment(amount, site)]
+
+    def settled(self) -> int:
+        """Finish the function, and return the work that its callers must pay for."""
+        (whole,) = self.blocks
+        if whole.unpaid > MOST_UNPAID:
+            self.pay(whole.unpaid, 0, 1)
+            whole.unpaid = 0
+        return whole.unpaid
 
     @contextmanager
-    def block(self, head: str) -> Iterator[None]:
-        self.enter(head)
+    def block(self, head: str, rounds: Rounds | None = None) -> Iterator[None]:
+        self.enter(head, rounds)
         yield
         self.leave()
 
@@ -91,13 +120,16 @@ class Writer:
 
 
 class Unit:
-    def __init__(self, program: Program, gauges: dict[Gauge, int]) -> None:
+    def __init__(self, program: Program, gauges: dict[Gauge, int], place: Place) -> None:
         self.program = program
         self.traced = program.purpose == "trace"
         self.watched = program.purpose == "watch"
         self.gauges = gauges
         self.functions: dict[str, str] = {}  # the name of each, by its text
+        self.work = kernel_work(program.sizes)  # what a call of each function leaves unpaid
         self.arrays: dict[str, tuple[str, int]] = {}  # buffer and length
+        self.array_counts: Counter[str] = Counter()
+        self.cells: Counter[str] = Counter()
         self.initial: dict[str, list[int]] = {}
         self.slots: dict[Slot, Variable] = {}
         self.counters: dict[Flow, str] = {}
@@ -105,7 +137,8 @@ class Unit:
         self.variables = 0
         self.lines = 0
         self.supposes = 0
-        self.latest_place: Place | None = None
+        self.formulas = 0
+        self.latest_place = place
 
     def fresh(self) -> str:
         self.variables += 1
@@ -113,8 +146,12 @@ class Unit:
 
     def count_lines(self, count: int) -> None:
         self.lines += count
-        if self.lines > _MOST_LINES:
+        if self.lines > _MOST_LINES or self.formulas > _MOST_FORMULAS:
             raise mistake("These rules are too large to compile. Use fewer lists made of lists.", self.latest_place)
+
+    def count_formula(self) -> None:
+        self.formulas += 1
+        self.count_lines(0)
 
     def site(self, place: Place, message: str = "", *related: Place) -> int:
         self.latest_place = place
@@ -130,11 +167,14 @@ class Unit:
     def function(self, parameters: list[str], body: Writer, name: str = "") -> str:
         """Add a function, unless there is one alike, and return its name."""
         names: dict[str, str] = {}
+        unpaid = body.settled()
         text = f"({', '.join(parameters)}):\n" + "\n".join(body.lines or ["    pass"])
         text = _VARIABLE.sub(lambda found: names.setdefault(found[0], f"v{len(names)}"), text)
-        return self.functions.setdefault(
+        name = self.functions.setdefault(
             f"{text}\n# {name}", name or f"{'f' if body.has_effects else 'q'}{len(self.functions)}"
         )
+        self.work[name] = unpaid
+        return name
 
     def outlined(self, write: Callable[[Writer], None]) -> str:
         """The call of a new function, so that loops can stand where only an expression may."""
@@ -149,9 +189,20 @@ class Unit:
         return "\n".join(f"def {name}{text}" for text, name in self.functions.items())
 
     def array(self, buffer: str, length: int) -> str:
-        name = f"{buffer}_{sum(kind == buffer for kind, _ in self.arrays.values())}"
+        name = f"{buffer}_{self.array_counts[buffer]}"
+        self.array_counts[buffer] += 1
+        self.reserve(buffer, length)
         self.arrays[name] = (buffer, length)
         return name
+
+    def reserve(self, buffer: str, length: int) -> None:
+        self.cells[buffer] += length
+        if self.cells[buffer] > _MOST_CELLS[buffer]:
+            what, advice = {
+                "state": ("A game's state", "Use fewer tiles, or let them and the players have less."),
+                "work": ("What these rules keep while they work", "Use fewer lists, or `suppose` less."),
+            }[buffer]
+            raise mistake(f"{what} would be more than {_MOST_CELLS[buffer]:,} numbers. {advice}", self.latest_place)
 
     def population(self, kind: Type) -> int:
         """How many things of a type there can be, counting none."""
@@ -177,6 +228,7 @@ class Unit:
 
     def stored(self, slot: Slot, capacity: int = 0) -> Variable:
         if slot not in self.slots:
+            self.latest_place = slot.origin.place
             in_lanes = slot.flow is not None and slot.flow.in_lanes
             rows = self.population(slot.owner or PLAYER) if slot.owner or in_lanes else 1
             size = 1 + (capacity or max(self.population(slot.type.element), 64)) if slot.type.is_list else 1

@@ -9,6 +9,7 @@ from typing import Any
 from tilewright._backends.machine import State, Unplayable
 from tilewright._backends.python import PythonMachine
 from tilewright._errors import Place, Refusal, RulesError, mistake
+from tilewright._kernel.arithmetic import FULL_TANK
 from tilewright._kernel.memory import Fault
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
@@ -42,10 +43,11 @@ class Tracer:
         self.blamed: list[Place] = []
         self.named: list[tuple[Type, int]] = []  # in the latest sentence
         self.held_word = ""
+        self.spare_fuel = FULL_TANK
 
     def run(self, entry: str, state: State, *args: int) -> list[Entry]:
         """Call the kernel, and return the payments that were made."""
-        self.terms, self.payments = [], []
+        self.terms, self.payments, self.spare_fuel = [], [], FULL_TANK
         self.machine.call(entry, state, *args)
         return self.payments
 
@@ -133,12 +135,17 @@ class Tracer:
     def would_be(self, value: Callable[[], int]) -> int | None:
         """What a replaced term would have come to. Asking must leave no mark on the game, even if it fails."""
         scope = self.machine.scope
+        if self.spare_fuel <= 0:
+            return None
         kept = {name: scope[name][:] for name in ("state", "fuel", "supposing")}
+        # All such questions of a move share one tank, and those within them are not asked.
+        scope["fuel"][0], self.spare_fuel = self.spare_fuel - len(scope["state"]), 0
         try:
             return int(self.aside(value))
         except Fault:
             return None
         finally:
+            self.spare_fuel = scope["fuel"][0]
             for name, values in kept.items():
                 scope[name][:] = values
 
