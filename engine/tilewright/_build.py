@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def _within_depth() -> Iterator[None]:
     try:
         yield
-    except RecursionError:
+    except (RecursionError, SyntaxError, MemoryError):  # Python's parser raises the last two for deep nesting
         raise mistake("These rules use each other too deeply to be compiled. Shorten the longest chain.") from None
 
 

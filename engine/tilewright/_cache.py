@@ -8,6 +8,7 @@ import hashlib
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from tilewright._resources import grammar_file
 from tilewright._version import VERSION
 
 _DIGEST_SIZE = 32
-_MOST_ENTRIES = 600
+_MOST_ENTRIES, _MOST_BYTES = 600, 500_000_000
+_ABANDONED_AFTER = 3600  # seconds
 
 
 def folder() -> Path:
@@ -43,7 +45,7 @@ def read(key: str) -> bytes | None:
     except OSError:
         return None
     checksum, data = entry[:_DIGEST_SIZE], entry[_DIGEST_SIZE:]
-    return data if hashlib.sha256(data).digest() == checksum else None
+    return data if _checksum(key, data) == checksum else None
 
 
 def write(key: str, data: bytes) -> None:
@@ -52,7 +54,7 @@ def write(key: str, data: bytes) -> None:
     with contextlib.suppress(OSError):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            draft.write_bytes(hashlib.sha256(data).digest() + data)
+            draft.write_bytes(_checksum(key, data) + data)
             draft.replace(home / f"{key}.bin")
         finally:
             draft.unlink(missing_ok=True)
@@ -72,8 +74,25 @@ def cached(key: str, build: Callable[[], bytes]) -> bytes:
     return data
 
 
+def _checksum(key: str, data: bytes) -> bytes:
+    """It covers the key, so that an entry under another's name counts as damaged."""
+    return hashlib.sha256(key.encode() + data).digest()
+
+
 def _prune(home: Path) -> None:
-    entries = list(home.glob("?" * 2 * _DIGEST_SIZE + ".bin"))
-    if len(entries) > _MOST_ENTRIES:
-        for entry in sorted(entries, key=lambda file: file.stat().st_mtime)[: _MOST_ENTRIES // 4]:
-            entry.unlink(missing_ok=True)
+    """Remove the drafts of killed processes; and if the cache is full, the oldest entries."""
+    entries = []
+    for file in home.glob("?" * 2 * _DIGEST_SIZE + ".*"):
+        with contextlib.suppress(OSError):  # another process may be pruning too
+            status = file.stat()
+            if file.suffix == ".bin":
+                entries.append((status.st_mtime, status.st_size, file))
+            elif file.suffix == ".tmp" and time.time() - status.st_mtime > _ABANDONED_AFTER:
+                file.unlink()
+    count, size = len(entries), sum(length for _, length, _ in entries)
+    if count > _MOST_ENTRIES or size > _MOST_BYTES:
+        for _, length, file in sorted(entries)[:-1]:
+            if count <= _MOST_ENTRIES * 3 // 4 and size <= _MOST_BYTES * 3 // 4:
+                break
+            file.unlink(missing_ok=True)
+            count, size = count - 1, size - length

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tilewright._errors import mistake, shortened
+from tilewright._errors import Place, mistake, shortened
 
 RulesName = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -81,14 +82,30 @@ def _sorted(names: set[str], files: set[Path], values: dict[tuple[str, str], str
     return Selection(tuple(sorted(names)), tuple(sorted(files)), settings)
 
 
-def _path(text: str, confined_to: Path | None) -> Path:
+def beneath(folder: Path, text: str, place: Place | None = None) -> Path | None:
+    """The path from a folder, or None if it leads out of it."""
+    # On Windows, even resolving the path of a network share would reach out to it.
+    if (folder.absolute() / text).drive != folder.absolute().drive:
+        return None
+    with _usable(text, place):
+        path = (folder / text).resolve()
+        return path if path.is_relative_to(folder.resolve()) else None
+
+
+@contextmanager
+def _usable(text: str, place: Place | None = None) -> Iterator[None]:
     try:
-        if confined_to is None:
-            return Path(text).expanduser().resolve()
-        path = (confined_to / text).resolve()
+        yield
     except (OSError, ValueError, RuntimeError):
-        raise mistake(f"{shortened(text)!r} is not a usable path.") from None
-    if not path.is_relative_to(confined_to.resolve()):
+        raise mistake(f"{shortened(text)!r} is not a usable path.", place) from None
+
+
+def _path(text: str, confined_to: Path | None) -> Path:
+    if confined_to is None:
+        with _usable(text):
+            return Path(text).expanduser().resolve()
+    path = beneath(confined_to, text)
+    if path is None:
         raise mistake(
             f"A record may name only files beneath its own folder, and `{shortened(text)}` is not. "
             "Move the file beside the record, or name the rules with --rules."

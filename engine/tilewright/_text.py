@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None})
+_BEYOND_ASCII = re.compile(r".?[^\x00-\x7f]{1,500}")
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -31,9 +32,12 @@ def decode(data: bytes) -> str:
         text = data.decode(wide_encoding(data[:4]) or "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    return re.sub(r"(?<!\r)\r+\n|\r", "\n", text) if "\r" in text else text
 
 
 def plain(text: str) -> str:
     """The text without the typographic minus signs and spaces that word processors put in, and with whole accents."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+    if text.isascii():
+        return text
+    # In pieces, as the time to sort a run of accents grows with the square of its length.
+    return _BEYOND_ASCII.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text.translate(_PLAIN))

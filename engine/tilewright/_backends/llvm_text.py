@@ -252,7 +252,7 @@ class _Function:
                     callee = self.result(f"load ptr, ptr {slot}, align 4")
                 else:
                     callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]
-                returned = self.result(f"call i64 {callee}({', '.join(arguments)})")
+                returned = self.result(f"call i64 {callee}({', '.join(arguments)}){' cold' * (name == 'heed_signals')}")
                 if self.callee_can_fail(name):
                     self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
                 return returned

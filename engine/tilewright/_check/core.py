@@ -167,7 +167,8 @@ class Walk:
     count: str = ""
     any: str = ""
     contains: str = ""
-    most: int | str = ""  # rounds: a number or a size; or else as many as there are things of the elements' type
+    rounds: str = ""  # how many it takes at most, if that is known at its start and is not `count`
+    most: int | str = ""  # rounds, ever: a number or a size; or else as many as there are things of the elements' type
 
 
 @dataclass(eq=False, slots=True)

@@ -36,7 +36,9 @@ TILES_IN_ZONE = Walk(
     any="zone_size[{0}] > 0",
     contains="is_in_zone({x}, {0})",
 )
-FIGURES_IN_ZONE = Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_zone[{x}] == {0}")
+FIGURES_IN_ZONE = Walk(
+    "1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_zone[{x}] == {0}", rounds="figures_in_play()"
+)
 OPTIONS = Walk("choice_options[{0}]", stop="choice_options[{0} + 1]", element="choice_option[{i}]", most="MOST_OPTIONS")
 _ARITHMETIC = {
     "+": ("checked({0} + {1}, {site})", operator.add),

@@ -17,6 +17,8 @@ from tilewright._errors import Problem, mistake, suggestion
 from tilewright._syntax.node import Node
 from tilewright._types import FEATURE, NONE, NUMBER, TERRAIN, TILE, TRUTH, Type, list_of
 
+_LONGEST_SUM = 16
+
 
 def check_routine(rule: Rule, scope: Scope) -> Routine:
     parameters = [Local(kind) for kind in parameter_types(rule, scope)]
@@ -90,9 +92,16 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
         return forms.all_of(parts)
     if rule.kind == "set":
         return core.Distinct(neutral.type, core.Joined(neutral.type, tuple(parts)), rule.node.place)
-    total = " + ".join(f"{{{index}}}" for index in range(len(parts))) or "0"
+    total = _added([f"{{{index}}}" for index in range(len(parts))]) or "0"
     code = f"checked({total}, {{site}})" if len(parts) > 1 else total
     return core.Op(NUMBER, code, tuple(parts), rule.node.place, lambda *values: sum(values))
+
+
+def _added(terms: list[str]) -> str:
+    """A long sum is bracketed in groups, as each `+` in a row nests the code one level deeper."""
+    if len(terms) <= _LONGEST_SUM:
+        return " + ".join(terms)
+    return _added([f"({_added(terms[at : at + _LONGEST_SUM])})" for at in range(0, len(terms), _LONGEST_SUM)])
 
 
 def _whole(rule: Rule, parts: Expr, scope: Scope) -> Expr:

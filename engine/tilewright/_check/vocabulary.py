@@ -61,7 +61,7 @@ GLOBAL_WORDS: dict[str, Word] = {
     "seats": _list(PLAYER, _SEATS),
     "mover": Word(PLAYER, "asked[lane[0]]"),
     "abs": Word(NUMBER, "magnitude({0})", (NUMBER,)),
-    "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1")),
+    "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1", rounds="figures_in_play()")),
     "sides": _list(SIDE, Walk("1", stop="5")),
     **{name: Word(SIDE, str(number)) for number, name in enumerate(SIDE_NAMES, 1)},
     **{f"p{seat}": Word(PLAYER, f"{seat} if player_count[0] >= {seat} else 0") for seat in range(1, 13)},
@@ -101,11 +101,11 @@ WORDS: dict[Type, dict[str, Word]] = {
         "features": _list(
             FEATURE, _span("tile_segments", "{x} and is_first_on_tile({i})", "segment_root[{i}]", "MOST_SEGMENTS")
         ),
-        "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_tile[{x}] == {0}")),
+        "figures": _list(FIGURE, replace(FIGURES_IN_ZONE, keep="figure_tile[{x}] == {0}")),
         **_neighbours(TILE, "tile_towards(tile_cell[{0}], {i})"),
     },
     DESIGN: {
-        "tiles": _list(TILE, _span("design_tiles")),
+        "tiles": _list(TILE, _span("design_tiles", most="MOST_COPIES")),
         "tile": Word(TILE, "design_tiles[{0}] if design_tiles[{0}] < design_tiles[{0} + 1] else 0"),
     },
     SEGMENT: {

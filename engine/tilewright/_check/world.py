@@ -37,6 +37,7 @@ from tilewright._types import (
 MOST_PLAYERS = 12
 _MOST_BOARDS = 127
 _MOST_ZONES = 511
+_MOST_CATEGORIES = 200
 _MOST_OF_A_KIND = 4000
 _TRAITS = ("on sides", "on halves", "inside", "wide", "fills the rest")
 
@@ -170,6 +171,8 @@ class World:
 
     def category(self, name: str) -> int:
         if name not in self.categories:
+            if len(self.categories) == _MOST_CATEGORIES:
+                raise mistake(f"A game has at most {_MOST_CATEGORIES} score categories, and `{name}` is one more.")
             self.categories.append(name)
         return self.categories.index(name)
 

@@ -34,7 +34,9 @@ CsvOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a ro
 RecordsOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write the games to this file, as JSON Lines.")
 ]
-MaxMovesOption = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Give a game up after so many moves.")]
+MaxMovesOption = Annotated[
+    int, typer.Option(min=1, max=50_000, metavar="N", help="Give a game up after so many moves.")
+]
 
 
 def seating_for(bots: str, players: int, seed: int | None, max_moves: int) -> Seating:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from tilewright._compose.sheet_tiles import headings_of, tile_of
 from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
 from tilewright._host import Catalogue
-from tilewright._selection import SHEET_SUFFIXES, Selection
+from tilewright._selection import SHEET_SUFFIXES, Selection, beneath
 from tilewright._syntax.node import Node
 from tilewright._syntax.parser import parse_file
 from tilewright._syntax.sheets import read_sheet
@@ -17,6 +18,7 @@ from tilewright._text import decode
 
 LANGUAGE_VERSION = 1
 LARGEST_FILE = 1_000_000
+MOST_FILES, MOST_RULES_BYTES = 500, 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,7 @@ class Composition:
     declarations: list[Declaration] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # all that was read, by its path
     warnings: list[Problem] = field(default_factory=list)
+    rules_bytes: int = 0
 
     @property
     def game(self) -> Module:
@@ -76,6 +79,8 @@ class Composition:
         return [line for line in self.declarations if line.node.kind in kinds]
 
     def read(self, path: Path, place: Place | None = None) -> bytes:
+        if len(self.files) >= MOST_FILES:
+            raise mistake(f"With {path.name}, the rules have more than {MOST_FILES} files. Join some.", place)
         if str(path) in self.sources:
             return self.files.setdefault(str(path), self.sources[str(path)])
         try:
@@ -91,7 +96,11 @@ class Composition:
         return data
 
     def parse(self, path: Path, place: Place | None = None) -> Node:
-        return parse_file(decode(self.read(path, place)), str(path))
+        data = self.read(path, place)
+        self.rules_bytes += len(data)
+        if self.rules_bytes > MOST_RULES_BYTES:
+            raise mistake(f"With {path.name}, the rules have more than {MOST_RULES_BYTES:,} bytes in all.", place)
+        return parse_file(decode(data), str(path))
 
 
 def compose(
@@ -179,8 +188,9 @@ class _Composer:
             self.add(read_module(self.result, offer.path))
             return
         beside = wanted_by.path.with_name(f"{name}.rules") if wanted_by and wanted_by.is_loose else None
-        if beside is None or not (str(beside) in self.result.sources or beside.is_file()):
+        if beside is None or not (str(beside) in self.result.sources or os.path.isfile(beside)):  # noqa: PTH113
             raise mistake(self.catalogue.why_unknown(name, self.game, self.modules), place)
+        _beneath(beside.parent, beside.name, place)
         module = replace(read_module(self.result, beside), is_loose=True)
         if module.name != name:
             raise mistake(f"{beside.name} holds `{module.name}`, not `{name}`. Rename one of them.", place)
@@ -273,7 +283,12 @@ class _Composer:
                 if (owner, parameter) == (module.name, name.text.lower()) and isinstance(value, Path):
                     return value
             name, folder = files[name.text], module.path.parent
-        path = (folder / name.text.replace("\0", "")).resolve()
-        if not path.is_relative_to(folder):
-            raise mistake("A rules file may include only files beneath its own folder.", name.place)
-        return path
+        return _beneath(folder, name.text, name.place)
+
+
+def _beneath(folder: Path, name: str, place: Place | None) -> Path:
+    """The file that a rules file names, if it is in that file's folder wherever links lead."""
+    path = beneath(folder, name, place)
+    if path is None:
+        raise mistake("A rules file may include only files beneath its own folder.", place)
+    return path

@@ -12,10 +12,15 @@ from tilewright._errors import Place, Problem, RulesError, listing, mistake, sug
 from tilewright._syntax.node import Node
 
 T = TypeVar("T")
+_MOST_MISTAKES = 100
 
 
 class AlreadyReported(Exception):
     """Something that this line uses has a mistake of its own."""
+
+
+class TooManyMistakes(RulesError):
+    """Looking for more would only take long."""
 
 
 class Report:
@@ -29,14 +34,21 @@ class Report:
     def going_on(self) -> Iterator[None]:
         try:
             yield
+        except TooManyMistakes:
+            raise
         except RulesError as error:
             self.problems.update(dict.fromkeys(error.problems))
+            if len(self.problems) >= _MOST_MISTAKES:
+                raise TooManyMistakes(*self.in_order()) from None
         except AlreadyReported:
             pass
 
     def stop_if_any(self) -> None:
         if self.problems:
-            raise RulesError(*sorted(self.problems, key=lambda p: (p.place.file, p.place.line) if p.place else ("", 0)))
+            raise RulesError(*self.in_order())
+
+    def in_order(self) -> list[Problem]:
+        return sorted(self.problems, key=lambda p: (p.place.file, p.place.line) if p.place else ("", 0))
 
 
 @dataclass(frozen=True, slots=True)

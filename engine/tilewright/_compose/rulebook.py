@@ -12,6 +12,8 @@ from tilewright._syntax.node import ABSENT, Node
 
 FORMULAS = ("define", "function", "value", "set", "test")
 _TOP_LEVEL = (*FORMULAS, "effect", "event", "flow", "action", "tile", "figure", "every")
+_MOST_ACTIONS = 200
+_MOST_PARTS, _MOST_STEPS, _MOST_CHANGES = 2500, 200, 50
 _DROPPABLE = (
     "value",
     "set",
@@ -68,6 +70,8 @@ class Rule:
         return any(not drop.when for drop in self.drops)
 
     def attach(self, kind: str, name: Node, node: Node, home: Home) -> Rule:
+        if len(self.parts) == (most := _MOST_PARTS if self.kind in FORMULAS else _MOST_STEPS):
+            raise mistake(f"`{self.title}` has more than {most:,} parts. Split it into several rules.", node.place)
         part = Rule(kind, name.text or kind, node, home, self)
         if name:
             self.part_names.add(name, home, part)
@@ -129,6 +133,8 @@ class Rulebook:
 
     def declare(self, line: Declaration) -> Rule:
         node, home = line.node, line.home
+        if node.kind == "action" and len(self.names["action"].entries) == _MOST_ACTIONS:
+            raise mistake(f"A game has at most {_MOST_ACTIONS} actions. Give one action an argument.", node.place)
         rule = self.names[node.kind].add(node[0], home, Rule(node.kind, node[0].text, node, home))
         self.rules.append(rule)
         if node.kind in ("define", "effect"):
@@ -230,6 +236,9 @@ class Rulebook:
     def change(self, line: Declaration) -> None:
         node = line.node
         rule = self.printed_fact(node[0], line.home) or self.find(node[0], line.home)
+        if len(rule.drops) + len(rule.replacements) == _MOST_CHANGES:
+            message = f"`{rule.title}` is replaced or dropped more than {_MOST_CHANGES} times. Join some of the lines."
+            raise mistake(message, node.place)
         if node.kind == "drop":
             if rule.kind not in _DROPPABLE:
                 advice = "Drop its parts" if rule.parts else "Use `replace`"

@@ -12,7 +12,7 @@ from tilewright._errors import Place
 from tilewright._lower.asks import Asks
 from tilewright._lower.effects import Effects, does_nothing
 from tilewright._lower.lists import Env, Run, current, is_unique
-from tilewright._lower.meter import Rounds
+from tilewright._lower.meter import MOST_UNPAID_IN_FLOW, Rounds
 from tilewright._lower.unit import Unit, Writer
 from tilewright._program import Origin
 from tilewright._types import NUMBER, PLAYER, Type
@@ -76,7 +76,7 @@ class _Machine:
         self.unit = flows.unit
         self.effects = flows.effects
         self.formulas = flows.effects.formulas
-        self.out = Writer(self.unit, flow.place)
+        self.out = Writer(self.unit, flow.place, MOST_UNPAID_IN_FLOW)
         self.out.has_effects = True
         self.lane = "lane[0]" if flow.in_lanes else "0"
         self.counter = f"{self.unit.counter(flow)}[{self.lane}]"

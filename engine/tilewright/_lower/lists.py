@@ -253,7 +253,7 @@ class Lists(ABC):
                 out(f"{cursor} = {code(walk.first)}")
             with out.block(
                 f"while {cursor}" if walk.step else f"for {cursor} in range({code(walk.first)}, {code(walk.stop)})",
-                Rounds(self.most_rounds(source), source.place, code(walk.count)),
+                Rounds(self.most_rounds(source), source.place, code(walk.rounds or walk.count)),
             ):
                 if walk.through:
                     cursor = out.variable(code(walk.through))
@@ -289,7 +289,7 @@ class Lists(ABC):
 
     def through(self, run: Run, kind: Type, out: Writer, use: Use, place: Place | None = None) -> None:
         index = self.unit.fresh()
-        with out.block(f"for {index} in range({run.length})", Rounds(run.most, place)):
+        with out.block(f"for {index} in range({run.length})", Rounds(run.most, place, run.length)):
             element = out.variable(
                 current(kind, f"{run.array}[{index if run.start == '0' else f'{run.start} + {index}'}]")
             )

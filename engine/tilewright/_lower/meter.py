@@ -13,6 +13,9 @@ from tilewright._errors import Place
 from tilewright._kernel.arithmetic import FULL_TANK
 
 MOST_UNPAID = 4000
+MOST_UNPAID_IN_FLOW = 16_000  # which runs about once a move
+# A loop that knows its length pays once, and up to these amounts for branches that it may never take.
+_ROUND_IN_ADVANCE, _LOOP_IN_ADVANCE = 500, 60_000
 _TRIFLE = 30  # a branch this short is not worth a payment of its own
 _CALL = re.compile(r"(\w+)\(")
 
@@ -54,14 +57,18 @@ class Block:
     """A function, a loop or a branch that is being written."""
 
     start: int  # the index of its first line
-    allowance: int = MOST_UNPAID  # for one run of it
+    allowance: int  # what one run of it may leave unpaid
     rounds: Rounds | None = None
     unpaid: int = 0
 
     def inner(self, start: int, rounds: Rounds | None) -> Block:
-        return Block(start, self.allowance // max(rounds.most, 1) if rounds else self.allowance, rounds)
+        if rounds is None:
+            return Block(start, self.allowance)
+        most = max(rounds.most, 1)
+        share = min(_ROUND_IN_ADVANCE, _LOOP_IN_ADVANCE // most) if rounds.count else 0
+        return Block(start, max(self.allowance // most, share), rounds)
 
     def must_pay(self, outer: Block) -> bool:
         if self.rounds:
-            return self.rounds.most * self.unpaid > MOST_UNPAID
+            return self.rounds.most * self.unpaid > max(outer.allowance, MOST_UNPAID)
         return self.unpaid > _TRIFLE and outer.unpaid + self.unpaid > self.allowance

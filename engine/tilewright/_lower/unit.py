@@ -48,11 +48,11 @@ def bracketed(code: str) -> str:
 class Writer:
     """The body of one function."""
 
-    def __init__(self, unit: Unit, place: Place | None = None) -> None:
+    def __init__(self, unit: Unit, place: Place | None = None, allowance: int = MOST_UNPAID) -> None:
         self.unit = unit
         self.place = place
         self.lines: list[str] = []
-        self.blocks = [Block(0)]
+        self.blocks = [Block(0, allowance)]
         self.has_effects = False
 
     def __call__(self, *lines: str) -> None:
@@ -90,7 +90,7 @@ class Writer:
     def settled(self) -> int:
         """Finish the function, and return the work that its callers must pay for."""
         (whole,) = self.blocks
-        if whole.unpaid > MOST_UNPAID:
+        if whole.unpaid > whole.allowance:
             self.pay(whole.unpaid, 0, 1)
             whole.unpaid = 0
         return whole.unpaid

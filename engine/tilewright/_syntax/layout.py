@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from lark import Token
 from lark.lark import PostLex
 
+TOO_DEEP = "This is nested too deeply. Give a part of it a name, with `define` or `to`."
+_DEEPEST_BRACKETS = 100
 _HEADERS = ("GAME", "VARIANT", "LIBRARY")
 _OPENERS = (
     *("WITH", "TILE", "VALUE", "TEST", "SET", "TO", "ON", "FLOW", "STEP", "ACTION", "REPLACE", "SHEET"),
@@ -35,6 +37,8 @@ class Layout(PostLex):
                     break
                 if token.type in ("LPAR", "LSQB"):
                     brackets.append(token)
+                    if len(brackets) > _DEEPEST_BRACKETS:
+                        raise LayoutError(TOO_DEEP, token.line or 1, token.column or 1)
                 elif token.type in ("RPAR", "RSQB") and brackets:
                     brackets.pop()
                 yield token  # the parser may find that a keyword is a name here

@@ -16,13 +16,15 @@ from tilewright import _cache
 from tilewright._errors import Place, Problem, RulesError, mistake
 from tilewright._resources import grammar_file
 from tilewright._syntax.diagnosis import diagnose
-from tilewright._syntax.layout import Layout, LayoutError
+from tilewright._syntax.layout import TOO_DEEP, Layout, LayoutError
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._text import plain
 from tilewright._types import LARGEST_NUMBER
 
 DEEPEST_NESTING = 60
+LONGEST_LINE = 10_000
 _MOST_MISTAKES = 10
+_MOST_READ_AGAIN = 1_000_000  # characters, in search of further mistakes
 _CURLY_STRING = re.compile('^([^"\u201c\u201e\n]*)[\u201c\u201e]([^"\n]*)[\u201c\u201d]', re.MULTILINE)
 
 
@@ -45,8 +47,12 @@ def _lark() -> Lark:
 def parse_file(text: str, file: str) -> Node:
     """The tree of a whole file, or a RulesError with a syntax error for each declaration that has one."""
     lines = _CURLY_STRING.sub(r'\1"\2"', plain(text)).split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_LINE:
+            message = f"This line has more than {LONGEST_LINE:,} characters. Go on in deeper-indented lines."
+            raise mistake(message, Place(file, number, 1, line))
     problems: list[Problem] = []
-    while len(problems) < _MOST_MISTAKES:
+    while len(problems) < _MOST_MISTAKES and len(problems) * len(text) < _MOST_READ_AGAIN:
         try:
             tree = _Reader(file, lines).parse("\n" + "\n".join(lines) + "\n", "file")
         except RulesError as error:
@@ -127,7 +133,7 @@ class _Reader:
             return Node(item.type, place, text=item[1:-1] if item.type == "STRING" else item.strip())
         place = self.place(getattr(item.meta, "line", None), getattr(item.meta, "column", None))
         if depth > DEEPEST_NESTING:
-            raise mistake("This is nested too deeply. Give a part of it a name, with `define` or `to`.", place)
+            raise mistake(TOO_DEEP, place)
         children = tuple(self.node(child, depth + 1) for child in item.children)
         source = self.text[item.meta.start_pos : item.meta.end_pos] if item.data == "tile_part" else ""
         return Node(str(item.data), place, children, " ".join(re.sub(r"#[^\n\"]*\n", "", source).split()))
