@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilewright import _cache
-from tilewright._errors import mistake
+from tilewright._errors import mistake, within_depth
 from tilewright._host import catalogue
 from tilewright._program import Program, Purpose
 from tilewright._selection import Selection, select
@@ -18,14 +17,6 @@ if TYPE_CHECKING:
     from tilewright._check.checker import Checked
     from tilewright._compose.modules import Composition
     from tilewright._syntax.node import Node
-
-
-@contextmanager
-def _within_depth() -> Iterator[None]:
-    try:
-        yield
-    except (RecursionError, SyntaxError, MemoryError):  # Python's parser raises the last two for deep nesting
-        raise mistake("These rules use each other too deeply to be compiled. Shorten the longest chain.") from None
 
 
 def checked_rules(
@@ -38,7 +29,7 @@ def checked_rules(
     from tilewright._check.checker import check
     from tilewright._compose.modules import Declaration, Home, compose
 
-    with _within_depth():
+    with within_depth():
         composition = compose(selection, catalogue(), sources=sources)
         home = Home(composition.game.name, frozenset(composition.modules))
         composition.declarations += [Declaration(tile, home) for tile in more_tiles]
@@ -48,7 +39,7 @@ def checked_rules(
 def compiled(checked: Checked, purpose: Purpose) -> Program:
     from tilewright._lower.program import lower
 
-    with _within_depth():
+    with within_depth():
         program = lower(checked, purpose)
     settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
     # Comments, descriptions and examples can change without the rules changing.
@@ -89,7 +80,7 @@ def composed(selection: Selection) -> Composition:
     """The files of a selection, with its game and prerequisites brought in if it does not name them."""
     from tilewright._compose.modules import compose
 
-    with _within_depth():
+    with within_depth():
         return compose(selection, catalogue(), complete=True)
 
 

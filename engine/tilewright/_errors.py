@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -76,6 +77,14 @@ class RulesError(TilewrightError):
 
 def mistake(message: str, place: Place | None = None, *related: Place) -> RulesError:
     return RulesError(Problem(message, place, related))
+
+
+@contextmanager
+def within_depth() -> Iterator[None]:
+    try:
+        yield
+    except (RecursionError, SyntaxError, MemoryError):  # Python's parser raises the last two for deep nesting
+        raise mistake("These rules use each other too deeply to be compiled. Shorten the longest chain.") from None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,11 @@
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
-from support import command
+import pytest
+from support import DATA, command
+from tilewright import _cache
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path, backend):
@@ -35,3 +39,47 @@ except tilewright.RulesError as error:
 """
     chosen, message = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert chosen == "python" and 'pip install "tilewright[native]"' in message
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TILEWRIGHT_CACHE", str(tmp_path / "not/yet/there"))
+    return tmp_path / "not/yet/there"
+
+
+@pytest.mark.parametrize("damage", ["empty", "cut", "garbage", "swapped", "folder"])
+def test_an_entry_that_is_not_what_was_written_is_built_again(home, damage):
+    one, other = _cache.digest(1), _cache.digest(2)
+    _cache.write(one, b"one" * 20)
+    _cache.write(other, b"other")
+    entry = home / f"{one}.bin"
+    data = {"cut": entry.read_bytes()[:-1], "garbage": b"x" * 99, "swapped": (home / f"{other}.bin").read_bytes()}
+    entry.write_bytes(data.get(damage, b""))
+    if damage == "folder":
+        entry.unlink()
+        entry.mkdir()
+    assert _cache.cached(one, lambda: b"anew") == b"anew"
+    assert not list(home.glob("*.tmp"))
+
+
+@pytest.mark.parametrize(("limit", "most"), [("_MOST_ENTRIES", 8), ("_MOST_BYTES", 8 * 132)])
+def test_the_cache_stays_small_and_touches_only_its_own_files(home, monkeypatch, limit, most):
+    monkeypatch.setattr(_cache, limit, most)
+    home.mkdir(parents=True)
+    for name in (f"{_cache.digest('killed')}.1-1.tmp", "notes.bin"):
+        (home / name).touch()
+        os.utime(home / name, (0, 0))
+    for number in range(30):
+        _cache.write(_cache.digest(number), b"x" * 100)
+    assert 1 < len(list(home.iterdir())) <= 9 and (home / "notes.bin").exists() and not list(home.glob("*.tmp"))
+
+
+def test_two_processes_can_fill_the_cache_at_once(tmp_path, backend):
+    def run(_):
+        arguments = ("simulate", DATA / "purse.rules", "--games", 2, "--seed", 1, "--backend", backend)
+        return command(*arguments, env={"TILEWRIGHT_CACHE": str(tmp_path)}).stdout
+
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(run, range(2))
+    assert "mean score" in first and first == second
+    assert {entry.suffix for entry in tmp_path.iterdir()} == {".bin"}

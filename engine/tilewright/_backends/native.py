@@ -14,6 +14,7 @@ from llvmlite import binding
 from tilewright import _cache
 from tilewright._backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._backends.machine import Host, Machine, State
+from tilewright._errors import within_depth
 from tilewright._program import Program
 
 _LLVM_LOCK = threading.Lock()
@@ -32,6 +33,7 @@ def _target() -> tuple[Any, str]:
     return machine, f"{binding.llvm_version_info} {triple} {cpu} {features}"
 
 
+@within_depth()
 def _compile(program: Program, target: Any) -> bytes:
     module = binding.parse_assembly(translate(program, program.entries))
     module.triple, module.data_layout = target.triple, str(target.target_data)

@@ -10,6 +10,7 @@ from typing import Any
 
 from tilewright import _cache
 from tilewright._backends.machine import Host, Machine, State
+from tilewright._errors import within_depth
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
 
@@ -29,6 +30,7 @@ class PythonMachine(Machine):
         key = _cache.digest("python", _cache.engine_stamp(), program.source, _IntoOneState(program).offsets)
         exec(marshal.loads(_cache.cached(key, self.translate)), self.scope)
 
+    @within_depth()
     def translate(self) -> bytes:
         tree = _IntoOneState(self.program).visit(ast.parse(self.program.source))
         return marshal.dumps(compile(ast.fix_missing_locations(tree), "<rules>", "exec"))
@@ -44,6 +46,9 @@ class PythonMachine(Machine):
             raise self.failure(*fault.args) from None
         except IndexError:
             raise self.failure(OUT_OF_BOUNDS, 0) from None
+        except RecursionError:
+            with within_depth():
+                raise
         return result
 
     def want(self, keys: Sequence[int]) -> None:

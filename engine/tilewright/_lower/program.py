@@ -65,7 +65,7 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
         tables["action_gauge"] = [0, *(unit.gauge("action", action.origin) for action in program.actions)]
     program.sites = list(unit.sites)
     _lay_out(program, unit, tables)
-    program.sizes["COPY_WORK"] = len(program.initial_state) // 4
+    program.sizes["COPY_WORK"] = len(program.initial_state) // 2
     program.source = link(unit.source(), tuple(program.sizes.items()), tuple(entries), purpose)
     # Lines that only decide a count or a default are settled at load, and never run.
     reached = {int(number) for number in re.findall(r"(?:probe\(|close_payment\(|act_as\()(\d+)", program.source)}

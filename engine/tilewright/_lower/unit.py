@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import prod
 
 from tilewright._check.core import Flow, Slot
 from tilewright._errors import Place, mistake
-from tilewright._lower.meter import MOST_UNPAID, Block, Rounds, kernel_work, payment, work_of
+from tilewright._lower.meter import MOST_UNPAID, Block, Rounds, doubtful_calls, kernel_work, payment, work_of
 from tilewright._program import Gauge, Note, Origin, Program, Site, Variable
 from tilewright._types import (
     BOARD,
@@ -57,15 +58,19 @@ class Writer:
 
     def __call__(self, *lines: str) -> None:
         self.unit.count_lines(sum(1 + len(line) // 100 for line in lines))
-        self.blocks[-1].unpaid += sum(work_of(line, self.unit.work) for line in lines)
-        self.lines += ["    " * len(self.blocks) + line for line in lines]
+        rounds = prod(max(block.rounds.most, 1) for block in self.blocks if block.rounds)
+        for line in lines:
+            for name in doubtful_calls(line, self.unit.work, rounds):
+                line = re.sub(rf"\b{name}\(", f"{self.unit.paying(name, self.blamed())}(", line)
+            self.blocks[-1].unpaid += work_of(line, self.unit.work)
+            self.lines.append("    " * len(self.blocks) + line)
 
     def enter(self, head: str, rounds: Rounds | None = None) -> None:
         assert (rounds is not None) == head.startswith(("for ", "while "))
         self(head + ":")
         self.blocks.append(self.blocks[-1].inner(len(self.lines), rounds))
         if head.startswith("while "):
-            self.blocks[-1].unpaid = work_of(head, self.unit.work)
+            self.blocks[-1].unpaid = work_of(self.lines[-1], self.unit.work)
         loops = sum(block.rounds is not None for block in self.blocks)
         if loops > _DEEPEST_LOOPS or len(self.blocks) > _DEEPEST_BLOCKS:
             raise mistake("Lists or conditions are nested too deeply here. Split the rule.", self.unit.latest_place)
@@ -82,9 +87,13 @@ class Writer:
             self.pay(block.unpaid, block.start, depth)
         self.blocks.pop()
 
-    def pay(self, amount: int | str, index: int, depth: int) -> None:
+    def blamed(self) -> Place:
+        """The line to name if the fuel runs out here."""
         places = [self.place or self.unit.latest_place, *(block.rounds.place for block in self.blocks if block.rounds)]
-        site = self.unit.site(next(place for place in reversed(places) if place))
+        return next(place for place in reversed(places) if place)
+
+    def pay(self, amount: int | str, index: int, depth: int) -> None:
+        site = self.unit.site(self.blamed())
         self.lines[index:index] = ["    " * depth + line for line in payment(amount, site)]
 
     def settled(self) -> int:
@@ -128,6 +137,7 @@ class Unit:
         self.functions: dict[str, str] = {}  # the name of each, by its text
         self.work = kernel_work(program.sizes)  # what a call of each function leaves unpaid
         self.arrays: dict[str, tuple[str, int]] = {}  # buffer and length
+        self.parameter_counts: dict[str, int] = {}
         self.array_counts: Counter[str] = Counter()
         self.cells: Counter[str] = Counter()
         self.initial: dict[str, list[int]] = {}
@@ -173,8 +183,17 @@ class Unit:
         name = self.functions.setdefault(
             f"{text}\n# {name}", name or f"{'f' if body.has_effects else 'q'}{len(self.functions)}"
         )
-        self.work[name] = unpaid
+        self.work[name], self.parameter_counts[name] = unpaid, len(parameters)
         return name
+
+    def paying(self, name: str, place: Place) -> str:
+        """A function that pays for a call of this one, and makes it."""
+        if name not in self.parameter_counts:  # the kernel's
+            return name
+        out, parameters = Writer(self, place, allowance=0), [f"v{n}" for n in range(self.parameter_counts[name])]
+        out.has_effects = not is_pure(name)
+        out(f"return {name}({', '.join(parameters)})")
+        return self.function(parameters, out)
 
     def outlined(self, write: Callable[[Writer], None]) -> str:
         """The call of a new function, so that loops can stand where only an expression may."""
