@@ -170,7 +170,12 @@ WORDS: dict[Type, dict[str, Word]] = {
         "cells": _list(CELL, Walk("first_cell({0}, {site})", "cell_after({i}, {0})", most="LARGEST_BOARD")),
         "features": _list(
             FEATURE,
-            Walk("1", stop="SEGMENTS", keep="segment_root[{x}] == {x} and tile_zone[segment_tile[{x}]] == {0}"),
+            Walk(
+                "1",
+                stop="SEGMENTS",
+                keep="segment_root[{x}] == {x} and tile_zone[segment_tile[{x}]] == {0}",
+                rounds="SEGMENTS",
+            ),
         ),
     },
     ZONE: {"owner": Word(PLAYER, "zone_owner[{0}]")},

@@ -16,7 +16,6 @@ MOST_UNPAID = 4000
 MOST_UNPAID_IN_FLOW = 16_000  # which runs about once a move
 # A loop that knows its length pays once, and up to these amounts for branches that it may never take.
 _ROUND_IN_ADVANCE, _LOOP_IN_ADVANCE = 500, 60_000
-_CALLS_IN_ADVANCE = 20_000  # likewise, for a call that loops may never make
 _TRIFLE = 30  # a branch this short is not worth a payment of its own
 _CALL = re.compile(r"(\w+)\(")
 _JUNCTION = re.compile(" (and|or|if) ")
@@ -44,7 +43,7 @@ def doubtful_calls(line: str, functions: dict[str, int], rounds: int) -> list[st
     """The functions that a line may well not call, and that are too dear to pay for in each round regardless."""
     junction = _JUNCTION.search(line)
     called = dict.fromkeys(_CALL.findall(line, junction.end()) if junction else ())
-    return [name for name in called if functions.get(name, 0) > max(_TRIFLE, _CALLS_IN_ADVANCE // rounds)]
+    return [name for name in called if functions.get(name, 0) > max(_TRIFLE, MOST_UNPAID // rounds)]
 
 
 def payment(amount: int | str, site: int) -> list[str]:
