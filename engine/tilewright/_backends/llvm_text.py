@@ -19,6 +19,13 @@ HOST_AT, EXTRA_WORDS = 2, 6
 CALLBACKS = {"call_host": HOST_AT, "heed_signals": HOST_AT + 2}
 _BUFFERS = "ptr noalias %state, ptr noalias %table, ptr noalias %work"
 _PASS_BUFFERS = "ptr %state, ptr %table, ptr %work"
+# A rare call that saves the registers itself and touches no buffer, so that the code around it stays fast.
+_ASIDE = f"""define internal preserve_mostcc i1 @aside(ptr %callback)
+cold noinline nounwind memory(inaccessiblemem: readwrite) {{
+%answer = call i64 %callback()
+%failed = icmp eq i64 %answer, {FAILED}
+ret i1 %failed
+}}"""
 _OPERATORS: dict[type[ast.operator], str] = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -45,6 +52,7 @@ def translate(program: Program, entries: Iterable[str]) -> str:
     # A plugin's function looks at the buffers from outside, so they are then not this code's alone.
     buffers = _PASS_BUFFERS if program.functions else _BUFFERS
     lines = ["declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)", '!0 = !{!"branch_weights", i32 1, i32 100000}']
+    lines.append(_ASIDE)
     translated: dict[str, _Function] = {}
 
     def can_fail(name: str) -> bool:
@@ -245,18 +253,25 @@ class _Function:
                 return self.first_decisive(values, isinstance(operator, ast.And))
             case ast.Call(ast.Name("save_state" | "restore_state" as name), [copy]):
                 return self.copy_state(self.value(copy), name == "save_state")
+            case ast.Call(ast.Name("heed_signals")):
+                callee = self.callback("heed_signals")
+                self.leave_if(self.result(f"call preserve_mostcc i1 @aside(ptr {callee})"), "failed")
+                return "0"
             case ast.Call(ast.Name(name), args):
                 arguments = [f"i64 {self.value(arg)}" for arg in args]
                 if name in CALLBACKS:
-                    slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + CALLBACKS[name]}")
-                    callee = self.result(f"load ptr, ptr {slot}, align 4")
+                    callee = self.callback(name)
                 else:
                     callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]
-                returned = self.result(f"call i64 {callee}({', '.join(arguments)}){' cold' * (name == 'heed_signals')}")
+                returned = self.result(f"call i64 {callee}({', '.join(arguments)})")
                 if self.callee_can_fail(name):
                     self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
                 return returned
         raise AssertionError(f"outside the kernel's subset: {ast.unparse(node)}")
+
+    def callback(self, name: str) -> str:
+        slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + CALLBACKS[name]}")
+        return self.result(f"load ptr, ptr {slot}, align 4")
 
     def operate(self, operator: ast.operator, left: str, right: str) -> str:
         if type(operator) in _OPERATORS:
