@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import hashlib
 import os
 import secrets
@@ -19,7 +20,7 @@ from tilewright._play.game import Game, record_of
 from tilewright._play.match import MOST_IN_A_ROW, Match
 from tilewright._play.notation import Move
 from tilewright._play.options import options_of
-from tilewright._play.runtime import mixed_bits
+from tilewright._play.runtime import Runtime, mixed_bits
 from tilewright._service.failures import Failure, without_folders
 from tilewright._service.shelf import ready
 from tilewright._service.undoing import undone_by_host, undone_by_seat
@@ -156,11 +157,16 @@ class Table:
         match.play_chance()
         return match
 
-    def choice(self, match: Match, bot: Bot, seat: int) -> Move:
+    @functools.cached_property
+    def thinker(self) -> Runtime:
         """Games are played in Python, which needs no wait for a compile; bots think on the faster back end."""
-        runtime, twin = match.runtime, match.seen_by(seat)
+        runtime = self.match.runtime
+        return ready(runtime.selection, self.bot_backend, runtime.program.files, "search")
+
+    def choice(self, match: Match, bot: Bot, seat: int) -> Move:
+        twin = match.seen_by(seat)
         if bot.name in ("greedy", "mcts"):
-            twin.runtime = ready(runtime.selection, self.bot_backend, runtime.program.files, "search")
+            twin.runtime = self.thinker
             twin.state, twin.before_together = twin.runtime.machine.state_from(twin.state), None
         seed = secrets.randbits(48) if match.seed is None else mixed_bits(match.seed) + (twin.next_number << 4) + seat
         return bot_move(twin, bot, seat, seed)
