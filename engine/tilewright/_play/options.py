@@ -63,6 +63,20 @@ def _phrase(argument: Entry, names: Sequence[str]) -> str:
     return "a hidden tile" if text == "?" else text.replace("_", " ")
 
 
+def actions_of(match: Match, lane: int) -> list[Entry]:
+    """All that the step offers, whether or not it is legal now."""
+    return [
+        {
+            "action": action.word,
+            "by": action.origin.module,
+            "arguments": [
+                {"name": name, "type": kind.name if kind in _NAMED_TYPES else "name"} for name, kind in action.arguments
+            ],
+        }
+        for action in match.ask_in(lane).actions.values()
+    ]
+
+
 def options_of(match: Match, lane: int) -> list[Entry]:
     """In the order of `legal_moves`. `match` must hold no move that is a secret to the mover."""
     machine, width, reading = match.runtime.machine, match.runtime.notation.row, match.reading()

@@ -19,7 +19,7 @@ from tilewright._play.events import Chronicle
 from tilewright._play.game import Game, record_of
 from tilewright._play.match import MOST_IN_A_ROW, Match
 from tilewright._play.notation import Move
-from tilewright._play.options import options_of
+from tilewright._play.options import actions_of, options_of
 from tilewright._play.runtime import Runtime, mixed_bits
 from tilewright._service.failures import Failure, without_folders
 from tilewright._service.shelf import ready
@@ -86,6 +86,11 @@ class Table:
         lane = seen.lane_of(caller.seat) if caller.seat else None
         return [] if lane is None else options_of(seen, lane)
 
+    def actions(self, caller: Caller) -> list[Entry]:
+        seen = self.match.seen_by(caller.seat)
+        lane = seen.lane_of(caller.seat) if caller.seat and not seen.is_chance else None
+        return [] if lane is None else actions_of(seen, lane)
+
     def state(self, caller: Caller, since: int = -1) -> Entry:
         return {
             "game": self.name,
@@ -98,6 +103,7 @@ class Table:
             "can_undo": self.can_undo(caller),
             "view": self.view(caller.seat),
             "moves": self.moves(caller),
+            "actions": self.actions(caller),
             "events": without_folders(self.chronicle.seen_by(self.match, caller.seat, since)),
         }
 
