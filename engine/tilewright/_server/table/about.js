@@ -1,0 +1,38 @@
+// The rules in play, their tiles, and the keys.
+
+import { html } from "./dom.js";
+import { factList } from "./tile-card.js";
+import { ruleItems, tellingEntries, title } from "./words.js";
+import { tileButton } from "./zones.js";
+
+const KEYS = [
+  ["R, right click", "rotate"],
+  ["Enter", "confirm"],
+  ["Escape", "cancel"],
+  ["+, −, 0", "zoom in, zoom out, fit"],
+  ["arrows", "pan, or step through the history"],
+];
+
+/** `offer` is null until the server has listed its rules. */
+export function aboutPanel(table, offer) {
+  const { state, view, pieces } = table;
+  const items = ruleItems(state.rules);
+  const game = offer?.games.find(({ name }) => name === view.game);
+  const named = game?.variants.filter(({ name }) => items.some((item) => [name, `${name}.rules`].includes(item.replace("./", ""))));
+  const brought = named?.flatMap(({ name, needs, uses }) => [name, ...needs, ...(uses ?? [])]);
+  const modules = game ? [game, ...game.variants.filter(({ name }) => brought.includes(name))] : [];
+  const tiles = [...pieces.tiles.values()].map(({ id, count }) =>
+    tileButton(table, { place: "", owner: null, tile: id }, count > 1 && `×${count}`),
+  );
+  for (const tile of tiles) tile.firstChild.loading = "lazy";
+  return [
+    html("p", {}, html("code", {}, items.join("+"))),
+    modules.map(({ name, description }) => html("p", {}, html("b", {}, title(name)), html("small", {}, description))),
+    html("h3", {}, "What the rules keep"),
+    factList(tellingEntries(view.state)),
+    html("h3", {}, "Keys"),
+    factList(KEYS),
+    html("h3", {}, "All tiles"),
+    html("div", { class: "all-tiles" }, tiles),
+  ];
+}

@@ -1,0 +1,42 @@
+// Opens the game that an address names, and connects it to the server and the keyboard.
+
+import { handleKey } from "./keys.js";
+import { showLinks } from "./links.js";
+import { Pieces } from "./pieces.js";
+import { recalled, remember } from "./recent.js";
+import { Session } from "./session.js";
+import { Table } from "./table.js";
+import { followUpdates } from "./updates.js";
+
+export async function openGame(address, signal) {
+  const place = { game: address.get("game"), token: address.get("token") };
+  const isWatching = address.has("watch");
+  const hosted = isWatching || place.token ? null : recalled(place);
+  const token = place.token ?? hosted?.host ?? null;
+  const session = new Session(place.game, token, hosted?.mode === "links");
+  const [pieces] = await Promise.all([session.pieces(), session.load()]);
+  signal.throwIfAborted();
+
+  function note({ rules, view: { players, player, is_over: isOver } }) {
+    const role = session.isShared ? null : player === null ? "as host" : `as ${players[player]}`;
+    if (token) remember({ ...place, rules, players, isOver, role });
+  }
+
+  const seatTokens = session.isByLinks ? hosted.seats : null;
+  const table = new Table(session, new Pieces(pieces), { seatTokens, onState: note });
+  addEventListener("keydown", (event) => handleKey(table, event), { signal });
+  signal.addEventListener("abort", () => table.pieces.release());
+  if (!session.isShared) {
+    followUpdates({
+      game: place.game,
+      token,
+      signal,
+      onState: (state) => table.receive(state),
+      onConnection: (isConnected) => (table.offline.hidden = isConnected),
+      onError: ({ message }) => table.tell(message),
+    });
+  }
+  // A dialog can open only once it is in the page.
+  if (seatTokens && !("isOver" in hosted)) setTimeout(() => signal.aborted || showLinks(table, seatTokens));
+  return table.element;
+}

@@ -1,0 +1,57 @@
+// The pictures of tiles and figures, and the seats' colours.
+
+import { html } from "./dom.js";
+import { spoken } from "./words.js";
+
+export class Pieces {
+  addresses = new Map();
+
+  constructor({ boards, zones, colours, tiles, figures }) {
+    Object.assign(this, { boards, zones, colours, figures, tiles: new Map(tiles.map((tile) => [tile.id, tile])) });
+  }
+
+  address(picture) {
+    if (!this.addresses.has(picture)) {
+      this.addresses.set(picture, URL.createObjectURL(new Blob([picture], { type: "image/svg+xml" })));
+    }
+    return this.addresses.get(picture);
+  }
+
+  release() {
+    for (const address of this.addresses.values()) URL.revokeObjectURL(address);
+  }
+
+  face(id, rotation = 0) {
+    const faces = this.tiles.get(id)?.faces;
+    return faces?.[rotation] ?? faces?.[0];
+  }
+
+  /** Null for a hidden tile. */
+  tileAddress(id, rotation = 0) {
+    const face = this.face(id, rotation);
+    return face ? this.address(face.svg) : null;
+  }
+
+  tileImage = (id) => html("img", { src: this.tileAddress(id), alt: "", draggable: "false" });
+  tileName = (id) => this.tiles.get(id)?.name || (id === "?" ? "a hidden tile" : id);
+  spotsOf = (laid) => (laid && this.face(laid.tile, laid.rotation)?.spots) ?? {};
+
+  /** Null if there is no such figure. */
+  figureAddress(kind, owner, terrain) {
+    const figure = this.figures.find((other) => other.kind === kind && other.owner === owner);
+    return figure ? this.address(figure.on[terrain] ?? figure.svg) : null;
+  }
+
+  figureImage(kind, owner, alt = spoken(kind)) {
+    const src = this.figureAddress(kind, owner);
+    return src && html("img", { class: "figure", src, alt, title: alt });
+  }
+
+  /** A seat's number on its colour, as its figures bear it. */
+  badge(seat) {
+    const colour = this.colours[seat];
+    const [red, green, blue] = colour.match(/\w\w/g).map((part) => parseInt(part, 16));
+    const ink = 0.3 * red + 0.6 * green + 0.1 * blue > 150 ? "#222" : "#fff";
+    return html("span", { class: "badge", style: { background: colour, color: ink }, "aria-hidden": true }, seat + 1);
+  }
+}

@@ -1,0 +1,34 @@
+// The games that this browser has been at, with their tokens. Each has its own key, so tabs cannot undo each other.
+
+const PREFIX = "tilewright:";
+const keyOf = ({ game, token }) => `${PREFIX}${game}:${token ?? ""}`;
+
+/** A host's address holds no token, so that passing it on gives nothing away. */
+export function addressOf({ game, token, watch }) {
+  return `#${new URLSearchParams({ game, ...(token && { token }), ...(watch && { watch: 1 }) })}`;
+}
+
+export function recentGames() {
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(PREFIX))
+      .map((key) => JSON.parse(localStorage.getItem(key)))
+      .sort((one, other) => other.when - one.when);
+  } catch {
+    return []; // storage is switched off
+  }
+}
+
+export const recalled = (place) => recentGames().find((entry) => keyOf(entry) === keyOf(place));
+
+/** False if the browser would not keep it. */
+export function remember(entry) {
+  try {
+    localStorage.setItem(keyOf(entry), JSON.stringify({ ...recalled(entry), ...entry, when: Date.now() }));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export const forget = (entry) => localStorage.removeItem(keyOf(entry));

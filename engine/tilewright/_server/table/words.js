@@ -1,0 +1,54 @@
+// Turns the names of the rules into words for people.
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Without the name of the variant that it belongs to. */
+export const spoken = (name) => name.split(".").at(-1).replaceAll("_", " ");
+
+export const title = (name) => capital(spoken(name));
+
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const listed = (items, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(items);
+
+/** The engine's messages call players by their seats. */
+export const withNames = (message, players) =>
+  message.replaceAll("`", "").replace(/\bp(\d+)\b/g, (seat, number) => players[number - 1] ?? seat);
+
+export const ruleItems = (rules) => (Array.isArray(rules) ? rules : rules.split("+"));
+
+export function rulesTitle(rules) {
+  const [game, ...others] = ruleItems(rules)
+    .filter((item) => !item.includes("="))
+    .map((item) => title(item.replace(/^.*\/|\.rules$/g, "")));
+  return others.length ? `${game} with ${listed(others)}` : game;
+}
+
+export function effectWords(effect) {
+  const plain = effect
+    .replace(/([a-z])\.(?=[a-z])/g, "$1’s ")
+    .replace(/(\w)\(/g, "$1 (")
+    .replaceAll("_", " ")
+    .replaceAll("*", "×");
+  return capital(plain.replace(/^add /, "adds to "));
+}
+
+/** Whether a fact or a piece of state says anything. */
+export function isTelling(value) {
+  return value && typeof value === "object" ? Object.values(value).some(isTelling) : Boolean(value);
+}
+
+export function valueWords(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (value === null || typeof value !== "object") return String(value ?? "none").replaceAll("_", " ");
+  if (Array.isArray(value)) {
+    return value.map((item) => (Array.isArray(item) ? `(${valueWords(item)})` : valueWords(item))).join(", ");
+  }
+  return tellingEntries(value)
+    .map(([name, item]) => `${spoken(name)} ${valueWords(item)}`)
+    .join(", ");
+}
+
+export const tellingEntries = (state) => Object.entries(state ?? {}).filter(([, value]) => isTelling(value));
