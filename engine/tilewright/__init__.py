@@ -47,6 +47,8 @@ _LAZY = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "adapters":
+            return import_module("tilewright.adapters")
         if name not in _LAZY:
             raise AttributeError(f"module 'tilewright' has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"tilewright.{_LAZY[name]}"), name)
