@@ -1,6 +1,6 @@
 """Learns a game by playing it against itself, and is then measured against random play.
 
-    python examples/learner.py neom --games 2000
+    python examples/learner.py carcassonne --games 1000
 
 It knows no rule: it gets observations, masks and rewards, and needs only numpy. The policy is linear. Each small
 fact of the observation, such as "this entry is 3", adds its own weights to the actions' scores, and REINFORCE moves
@@ -112,7 +112,7 @@ def interval(wins: float, games: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Learn a game by playing it, and measure that against random play.")
-    parser.add_argument("rules", nargs="?", default="neom")
+    parser.add_argument("rules", nargs="?", default="carcassonne")
     parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--games", type=int, default=1000, help="games to learn from")
     parser.add_argument("--test-games", type=int, default=400, help="games for each measurement")

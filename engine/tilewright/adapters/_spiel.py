@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -15,7 +14,6 @@ from tilewright._errors import UsageError
 from tilewright._play.game import Game
 from tilewright._play.view import view_of
 from tilewright._program import Program
-from tilewright._selection import items_of
 from tilewright._types import LARGEST_NUMBER
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._layout import add_part, size_of
@@ -36,8 +34,9 @@ def _task_named(parameters: dict[str, Any]) -> Task:
 
 def _parameters_of(task: Task) -> dict[str, Any]:
     """OpenSpiel saves a game as `name(key=value,...)`, so those signs are escaped in the rules, as in a URL."""
-    runtime = task.encoding.runtime
-    rules = "+".join(quote(item) for item in items_of(runtime.name(Path.cwd())))
+    runtime, selection = task.encoding.runtime, task.encoding.runtime.selection
+    settings = (f"{module}.{name}={value}" for module, name, value in selection.settings)
+    rules = "+".join(quote(str(item)) for item in (*selection.names, *selection.files, *settings))
     backend = "auto" if runtime.backend == "native" else runtime.backend
     return dict(zip(_DEFAULTS, (rules, task.encoding.players, task.reward, task.max_steps, backend), strict=True))
 
