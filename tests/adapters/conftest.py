@@ -1,7 +1,10 @@
 import re
+from importlib.util import find_spec
 
 import pytest
 from support import DATA, ROOT
+
+collect_ignore_glob = [] if find_spec("pettingzoo") and find_spec("pyspiel") else ["test_*.py"]
 
 
 @pytest.fixture(scope="session")

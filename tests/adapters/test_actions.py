@@ -11,13 +11,10 @@ from tilewright.adapters import openspiel, pettingzoo
 
 VARIANTS = sorted(path.stem for path in (ROOT / "examples/variants").glob("*.rules"))
 CASES = [
-    ("carcassonne", 2, 1),
-    ("carcassonne+house2004", 2, 1),
-    ("carcassonne+house2004", 5, 1),
-    *(("neom", players, 1) for players in (1, 2, 4)),
-    ("brooks", 3, 2),
-    ("awkward", 2, 3),
-    *((variant, 3, 1) for variant in VARIANTS),
+    ("carcassonne", 2),
+    ("carcassonne+house2004", 5),
+    *(("neom", players) for players in (1, 2, 4)),
+    *((name, 3) for name in ("brooks", "awkward", *VARIANTS)),
 ]
 
 
@@ -39,24 +36,38 @@ def reachable(state, path=(), chance=1.0):
             yield text, [*path, action], chance * own
 
 
-@pytest.mark.parametrize(("name", "players", "games"), CASES)
-def test_the_legal_actions_are_the_legal_moves_one_for_one(named, name, players, games):
-    game = openspiel.load(players=players, **named(name))
-    for seed in range(games):
-        state, generator = game.new_initial_state(), random.Random(seed)
-        while not state.is_terminal():
-            referee, ways = state.game, list(reachable(state))
-            assert sorted(text for text, _, _ in ways) == sorted(referee.legal_moves())
-            if referee.is_chance:
-                weights = dict(referee.chance_moves())
-                expected = [weights[text] / sum(weights.values()) for text, _, _ in ways]
-                assert np.allclose([chance for _, _, chance in ways], expected)
-            word = generator.choice(sorted({text.split()[0] for text, _, _ in ways}))  # so that rare actions come too
-            text, path, _ = generator.choice([way for way in ways if way[0].split()[0] == word])
-            assert state.actions_of(text) == path
-            referee.play(text)
-            assert after(state, text).game._match.state == referee._match.state
-        assert state.game.is_over
+def check_a_game(game, seed):
+    """At every move the legal actions are the legal moves, one for one. Gives the first words that were played."""
+    state, generator, words = game.new_initial_state(), random.Random(seed), set()
+    while not state.is_terminal():
+        referee, ways = state.game, list(reachable(state))
+        assert sorted(text for text, _, _ in ways) == sorted(referee.legal_moves())
+        if referee.is_chance:
+            weights = dict(referee.chance_moves())
+            expected = [weights[text] / sum(weights.values()) for text, _, _ in ways]
+            assert np.allclose([chance for _, _, chance in ways], expected)
+        offered = {text.split()[0] for text, _, _ in ways}
+        words.add(word := generator.choice(sorted(offered - words or offered)))  # so that rare actions come too
+        text, path, _ = generator.choice([way for way in ways if way[0].split()[0] == word])
+        assert state.actions_of(text) == path
+        referee.play(text)
+        assert after(state, text).game._match.state == referee._match.state
+    assert state.game.is_over
+    return words
+
+
+@pytest.mark.parametrize(("name", "players"), CASES)
+def test_every_legal_move_has_actions_of_its_own(named, name, players):
+    assert len(check_a_game(openspiel.load(players=players, **named(name)), seed=0)) > 2
+
+
+def test_so_has_every_kind_of_move_of_the_house_rules():
+    game = openspiel.load("carcassonne+house2004")
+    missing = {name.split()[0] for name in game.action_layout} - {"(spelling)"}
+    for seed in range(20):
+        if missing:
+            missing -= check_a_game(game, seed)
+    assert missing == set()
 
 
 def test_blocks_are_in_alphabetical_order_and_count_in_mixed_radix():
