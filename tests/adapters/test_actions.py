@@ -36,7 +36,7 @@ def reachable(state, path=(), chance=1.0):
             yield text, [*path, action], chance * own
 
 
-def check_a_game(game, seed):
+def check_a_game(game, seed, wanted=frozenset()):
     """At every move the legal actions are the legal moves, one for one. Gives the first words that were played."""
     state, generator, words = game.new_initial_state(), random.Random(seed), set()
     while not state.is_terminal():
@@ -47,7 +47,7 @@ def check_a_game(game, seed):
             expected = [weights[text] / sum(weights.values()) for text, _, _ in ways]
             assert np.allclose([chance for _, _, chance in ways], expected)
         offered = {text.split()[0] for text, _, _ in ways}
-        words.add(word := generator.choice(sorted(offered - words or offered)))  # so that rare actions come too
+        words.add(word := generator.choice(sorted((offered & wanted) - words or offered)))
         text, path, _ = generator.choice([way for way in ways if way[0].split()[0] == word])
         assert state.actions_of(text) == path
         referee.play(text)
@@ -66,7 +66,7 @@ def test_so_has_every_kind_of_move_of_the_house_rules():
     missing = {name.split()[0] for name in game.action_layout} - {"(spelling)"}
     for seed in range(20):
         if missing:
-            missing -= check_a_game(game, seed)
+            missing -= check_a_game(game, seed, missing)
     assert missing == set()
 
 
@@ -146,8 +146,13 @@ def test_a_value_without_a_digit_is_spelt_out(named):
 
 
 def test_rules_without_a_decision_are_refused(write):
-    idle = write(
-        "game idle for 2 players\n  zone bag, seen by all\n  segment path: on sides\n  tile a: path N\n  flow game:\n    step s: p1 scores 1\n"
-    )
+    idle = write("""
+        game idle for 2 players
+          zone bag, seen by all
+          segment path: on sides
+          tile a: path N
+          flow game:
+            step s: p1 scores 1
+        """)
     with pytest.raises(ValueError, match="idle has no move for a player to choose"):
         pettingzoo.env(idle, backend="python")
