@@ -19,7 +19,7 @@ def write_batches(folder: Path) -> None:
     result_of("simulate", "carcassonne", games=SIZES[-1], seed=1, records=played)
     for size in SIZES:
         with played.open() as games, (folder / f"{size}.jsonl").open("w") as lines:
-            lines.writelines(next(games) for _ in range(size))
+            lines.writelines(next(games).replace('"players": 2', '"players": ["Ann", "Bo"]') for _ in range(size))
         with played.open() as games, (folder / f"{size}.json").open("w") as array:
             array.writelines(("," if number else "[") + next(games).strip() for number in range(size))
             array.write("]")

@@ -93,7 +93,8 @@ class Catalogue:
         if other := next((offer for offer in self.offers if offer.name == name), None):
             return f"`{name}` is for {other.game}, not for {game}. Leave it out."
         known = [offer.name for offer in self.offers if game in (None, offer.game)]
-        hint = suggestion(name, [*known, *loose]) or " `tilewright list` shows what is installed."
+        advice = f" `tilewright list` shows what is installed; a file is named by its path, as in `./{name}.rules`."
+        hint = suggestion(name, [*known, *loose]) or advice
         return " ".join([f"There is no game or variant called `{name}`.{hint}", *self.broken])
 
 

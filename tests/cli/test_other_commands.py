@@ -97,3 +97,8 @@ def test_list_shows_games_variants_and_parameters():
 @pytest.mark.parametrize("name", [own.name or own.callback.__name__ for own in app.registered_commands])
 def test_every_command_has_help_with_an_example(name):
     assert f"Example: tilewright {name}" in command(name, "--help").stdout
+
+
+def test_check_warns_of_a_misspelt_parameter_in_a_description(variant):
+    done = command("check", variant('"Take {gian} points."\nparameter gain = 1'))
+    assert "no parameter `gian` to fill in. Did you mean `gain`?" in done.stdout + done.stderr

@@ -98,7 +98,10 @@ def test_standings_mix_games_and_totals(score):
         [3, "Ann", 2, 0.5, 1.5],
     ]
     assert rows[2]["by_game"] == {"carcassonne": {"games": 1, "mean_score": 2}, "neom": {"games": 1, "mean_score": 90}}
-    assert "in.jsonl:5: warning: Two players have one name" in done.stderr and "1 unfinished game" in done.stderr
+    assert (
+        "in.jsonl:5: warning: Two players of this game have one name" in done.stderr
+        and "1 unfinished game" in done.stderr
+    )
     assert [row["rank"] for row in rows_of(score(batch[1:2], "--standings", "--csv", "-").stdout)] == ["1", "1"]
 
 
@@ -171,3 +174,31 @@ def test_ctrl_c_leaves_the_old_file_and_no_traceback(tmp_path, write, jobs):
         assert process.communicate()[1] == b"" and process.returncode == 130
     assert sorted(file.name for file in tmp_path.iterdir()) == ["many.jsonl", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_a_mixed_folder_gives_one_table_of_standings(score, write):
+    write("rules: neom,,,\n" + (ROOT / "examples/cities.csv").read_text(), "club/cities.csv")
+    write('Friday\n"Rules:",carcassonne+inns\n' + (ROOT / "examples/board.csv").read_text(), "club/board.csv")
+    for name in ("club/a.json", "club/a - Copy.json"):
+        write(json.dumps(CLOSE), name)
+    write(json.dumps(CLOSE | {"players": 2}), "club/unnamed.json")
+    done = score([], "club", "--standings", "--json", "--with", "village")
+    ann = next(row for row in json_lines(done.stdout) if row["player"] == "Ann")
+    assert {game: own["games"] for game, own in ann["by_game"].items()} == {"carcassonne": 2, "neom": 1}
+    assert done.exit_code == 0 and "these scores came before" in done.stderr and "1 game without names" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "outcomes"),
+    [
+        ("2026-03-01,1,neom,Ann,1|,,,Bo,2|2026-03-08,1,,Ann,3", ["2026-03-01 1", "2026-03-08 1"]),
+        (",1,neom,Ann,1|,2,,Bo,2|,1,,Cy,3", ["several places", "2", "several places"]),
+        (",1,neom,Ann,1|,,,Bo,2|,,neom,Cy,3", ["A new game seems to start"]),
+        (",1,neom,Ann,", ["is missing"]),
+        (",1,carcasonne,Ann,1", ["Did you mean `carcassonne`"]),
+    ],
+)
+def test_games_in_a_sheet_of_totals_are_never_merged(score, write, rows, outcomes):
+    sheet = write("date,id,game,player,score\n" + rows.replace("|", "\n"), "club.csv")
+    for result, outcome in zip(json_lines(score([], sheet, "--json").stdout), outcomes, strict=True):
+        assert outcome in str(result.get("error") or result.get("warnings") or result["id"])

@@ -149,3 +149,13 @@ def test_the_answers_follow_the_published_schemas(start):
         validator(f"api#/$defs/{name}").validate(answer)
     assert [own.get("scores") for own in answers["results"]["results"]] == [[2, 0], None]
     assert answers["pieces"]["tiles"][4]["faces"]["180"]["spots"]["S"]["kind"] == "city"
+
+
+@pytest.mark.parametrize(("player", "left"), [(None, "p1"), (0, "p2"), (2, "p1")])
+def test_a_hosts_undo_cannot_be_done_twice_in_an_all_at_once_step(start, player, left):
+    game = start(rules="neom", players=3)
+    for seat in (0, 1):
+        game("play", seat, move=game("moves", seat)["moves"][0]["text"])
+    position = game("view", "host", player=player)["position"]
+    assert [game("undo", "host", player=player, position=position).get("code") for _ in range(2)] == [None, "stale"]
+    assert [move[:2] for move in game("record", "host")["moves"] if ":" in move] == [left]

@@ -86,8 +86,8 @@ def _to_score(paths: list[Path], takes_sheets: bool, in_use: set[Path], passed: 
             reason = "as this command uses them otherwise"
         elif path in named:
             reason = "as sheets that rules name"
-        elif path in sheets and not takes_sheets and not _holds_totals(path):
-            reason = "as a sheet of boards is scored only with --rules"
+        elif path in sheets and not takes_sheets and not needs_no_rules(path):
+            reason = "as sheets with no totals, and no line `rules: GAME` above the header"
         elif path not in sheets and path not in records:
             reason = "as no records"
         else:
@@ -107,10 +107,14 @@ def _holds_records(path: Path) -> bool:
         return True
 
 
-def _holds_totals(sheet: Path) -> bool:
+def needs_no_rules(sheet: Path) -> bool:
+    from tilewright._batch.positions import rules_of_sheet
     from tilewright._batch.totals_sheet import totals_in_sheet
 
-    return bool(totals_in_sheet(str(sheet)))
+    try:
+        return bool(totals_in_sheet(str(sheet)) or rules_of_sheet(sheet))
+    except TilewrightError:
+        return True  # to be refused by name
 
 
 def _named_sheets(sheets: set[Path], records: Iterable[Path], rules: Iterable[Path]) -> set[Path]:

@@ -12,6 +12,7 @@ from tilewright._play.notation import Unreadable
 from tilewright._play.records import Result, result_of
 from tilewright._play.runtime import Runtime, runtime_for
 from tilewright._selection import Selection
+from tilewright._syntax.sheets import stated_rules
 
 _LARGEST = 1_000_000  # bytes
 
@@ -45,6 +46,10 @@ def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -
         raise _at_players_row(error, rows) from None
     pad = {name: [0] * len(names) for name in program.categories[: program.declared_categories]}
     return result | {"categories": pad | result["categories"]}
+
+
+def rules_of_sheet(path: Path) -> str | None:
+    return stated_rules(_content(path), path)
 
 
 def _content(path: Path) -> bytes:

@@ -21,6 +21,7 @@ from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
 from tilewright._play.totals import is_totals, totals_result
 from tilewright._selection import SHEET_SUFFIXES, Selection, items_of, select
 
+NO_RULES_IN_SHEET = "A sheet of boards needs its rules. Write `rules: GAME` above its header, or add --rules GAME."
 _CHUNK = 64
 _CLUSTER_CHUNK = 500
 _Named = str | tuple[str, ...]
@@ -69,12 +70,16 @@ class Scorer:
             return result
 
     def score_sheet(self, path: Path) -> Result:
-        from tilewright._batch.positions import score_positions
+        from tilewright._batch.positions import rules_of_sheet, score_positions
 
-        if self.rules is None:
-            raise RecordError("A sheet of boards does not say which game it is of. Add --rules GAME.")
-        rules = functools.reduce(Selection.adding, dict(self.additions).values(), self.rules)
-        return score_positions(path, rules, self.explain, self.backend)
+        named = "" if self.rules else rules_of_sheet(path)
+        if named is None:
+            raise RecordError(NO_RULES_IN_SHEET)
+        runtime = _runtime(self, named, "-" if self.rules else str(path))
+        if isinstance(runtime, RulesError):
+            raise RulesError(*runtime.problems)
+        self.games_met.add(runtime.program.game)
+        return score_positions(path, runtime.selection, self.explain, self.backend)
 
     def result(self, record: Record, file: str) -> Result:
         runtime = self.packed.get(self.key(record, file)) or _runtime(self, _named(record), file)

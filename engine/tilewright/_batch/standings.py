@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import unicodedata
+import weakref
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tilewright._play.records import Result
+
+if TYPE_CHECKING:
+    import sqlite3
 
 
 @dataclass(slots=True)
@@ -24,16 +29,34 @@ def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def is_unnamed(result: Result) -> bool:
+    return all(name == f"p{seat}" for seat, name in enumerate(result["players"], 1))
+
+
 class Standings:
     def __init__(self) -> None:
         self.players: dict[str, _Player] = {}
         self.has_before = False
 
-    def add(self, result: Result) -> bool:
-        """False if two of its players have one name, so that it cannot count."""
+    @functools.cached_property
+    def met(self) -> sqlite3.Connection:
+        """The games so far, in a temporary file, so that memory stays flat."""
+        import sqlite3
+
+        connection = sqlite3.connect("")
+        weakref.finalize(self, connection.close)
+        connection.execute("CREATE TABLE games (mark TEXT PRIMARY KEY) WITHOUT ROWID")
+        return connection
+
+    def add(self, result: Result) -> str | None:
+        """Says why, if the game cannot count."""
         keys = list(map(_key, result["players"]))
         if len(set(keys)) < len(keys):
-            return False
+            return "Two players of this game have one name"
+        if result["id"] is not None:
+            mark = repr([str(result["id"]), result["game"], sorted(zip(keys, result["scores"], strict=True))])
+            if not self.met.execute("INSERT OR IGNORE INTO games VALUES (?)", [ascii(mark)]).rowcount:
+                return "A game with this id, these players and these scores came before"
         self.has_before |= "before" in result
         winners, earlier = result["winners"], result.get("before", result)["winners"]
         for seat, key in enumerate(keys):
@@ -44,7 +67,7 @@ class Standings:
                 player.wins += Fraction(1, len(winners))
             if seat in earlier:
                 player.wins_before += Fraction(1, len(earlier))
-        return True
+        return None
 
     def rows(self) -> list[dict[str, Any]]:
         """By wins, then by the share of games won. Scores of different games do not compare, so they stay apart."""

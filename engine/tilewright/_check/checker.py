@@ -12,6 +12,7 @@ from tilewright._check.expressions import formula, truth, typed
 from tilewright._check.flows import Definitions
 from tilewright._check.lanes import check_lanes
 from tilewright._check.overrides import overridden
+from tilewright._check.parameters import unknown_holes
 from tilewright._check.position_sheet import position_lines
 from tilewright._check.printed import read_tile
 from tilewright._check.routines import replaceable
@@ -89,7 +90,9 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
         checked.position_lines = position_lines(composition, definitions.actions_at.get(None, []))
     report.stop_if_any()
     check_lanes(checked.root)
-    checked.warnings = list(dict.fromkeys([*composition.warnings, *report.warnings, *shadows(world)]))
+    checked.warnings = list(
+        dict.fromkeys([*composition.warnings, *report.warnings, *shadows(world), *unknown_holes(world)])
+    )
     return checked
 
 

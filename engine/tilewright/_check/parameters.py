@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from tilewright._check.world import World
 from tilewright._compose.modules import Declaration
-from tilewright._errors import listing, mistake, shortened, suggestion
+from tilewright._errors import Problem, listing, mistake, shortened, suggestion
 from tilewright._program import Parameter
 from tilewright._syntax.node import Node
 from tilewright._text import plain
@@ -91,3 +91,13 @@ def _declare(world: World, line: Declaration, given: str | Path | None) -> str:
     if value is None:
         raise mistake(f"`{line.home.module}.{name.text}` takes {takes}, not `{shortened(text)}`.", name.place)
     return text
+
+
+def unknown_holes(world: World) -> Iterator[Problem]:
+    """A description may name its own file's parameters in braces."""
+    parameters = world.composition.of_kind("parameter")
+    for line in (*world.composition.of_kind("description"), *world.composition.of_kind("reading")):
+        known = [other.node[0].text for other in parameters if other.home.module == line.home.module]
+        for name in re.findall(r"\{(\w+)\}", line.node[0].text):
+            if name not in known:
+                yield Problem(f"There is no parameter `{name}` to fill in.{suggestion(name, known)}", line.node.place)

@@ -204,9 +204,13 @@ class _Order:
         findings |= {"summary": summary_of(findings), "warnings": warnings_of(findings, self.max_moves)}
         playing.tell_of_far_files(files, selections)
         if self.report:
-            from tilewright._lab.report import write_report
+            try:
+                from tilewright._lab.report import write_report
 
-            write_report(self.report, self.command, study, sums, findings)
+                write_report(self.report, self.command, study, sums, findings)
+            except KeyboardInterrupt:
+                tell("\n".join([*findings["summary"], f"Stopped before the report. The seed was {seating.seed}."]))
+                raise
         return findings
 
 

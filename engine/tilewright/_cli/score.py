@@ -83,6 +83,8 @@ def score(
 def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[str, Path | None]]:
     """Each form that is asked for, and its file unless it goes to standard output."""
     targets: list[tuple[str, Path | None]] = [] if csv is None else [("csv", None if csv == "-" else Path(csv))]
+    if csv and csv.lower().endswith((".xlsx", ".xls", ".ods")):
+        raise UsageError(f"--csv writes CSV, so {csv} would not open. Name a .csv file.")
     if output:
         form = _FORMS.get(Path(output.name.lower().removesuffix(".gz")).suffix)
         if form is None or (as_json and form != "json"):
@@ -96,8 +98,8 @@ def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[
 
 
 def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: list[Path]) -> list[str]:
-    from tilewright._batch.folders import with_folders_opened
-    from tilewright._batch.scoring import is_sheet
+    from tilewright._batch.folders import needs_no_rules, with_folders_opened
+    from tilewright._batch.scoring import NO_RULES_IN_SHEET, is_sheet
 
     files, passed_over = with_folders_opened(files, rules, additions, outputs)
     for note in passed_over:
@@ -107,11 +109,8 @@ def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: 
             raise UsageError(f"There is no file {name}.")
         if name != "-" and any(path.exists() and path.samefile(name) for path in outputs):
             raise UsageError(f"{name} is to be scored, so the results cannot go there. Name another file.")
-        if is_sheet(name) and rules is None:
-            from tilewright._batch.totals_sheet import totals_in_sheet
-
-            if not totals_in_sheet(name):
-                raise UsageError(f"A sheet does not say which game it is of. Add --rules GAME to score {name}.")
+        if is_sheet(name) and rules is None and not needs_no_rules(Path(name)):
+            raise UsageError(f"{name}: {NO_RULES_IN_SHEET}")
     return files
 
 
@@ -130,7 +129,7 @@ def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -
 def _write(
     results: Iterable[tuple[Found, dict[str, Any]]], forms: list[Form], by_player: bool, shows_errors: bool
 ) -> Counter[str]:
-    from tilewright._batch.standings import Standings
+    from tilewright._batch.standings import Standings, is_unnamed
     from tilewright._cli.results import where
 
     counts: Counter[str] = Counter()
@@ -139,8 +138,11 @@ def _write(
         counts["refused" if result["status"] == "error" else "scored"] += 1
         counts.update(key for key in ("totals_only", "before", "winner_changed") if result.get(key))
         counts[result["status"]] += 1
-        if by_player and result["status"] == "finished" and not standings.add(result):
-            result["warnings"] = ["Two players have one name, so this game is left out of the standings."]
+        if by_player and result["status"] == "finished":
+            if is_unnamed(result):
+                counts["unnamed"] += 1
+            elif objection := standings.add(result):
+                result["warnings"] = [*result.get("warnings", ()), f"{objection}, so the standings leave it out."]
         if not shows_errors:
             _tell_problems(where(found) + ("" if result["id"] is None else f" ({result['id']})"), result)
         for form in () if by_player else forms:
@@ -157,6 +159,8 @@ def _summary(counts: Counter[str], by_player: bool, has_additions: bool) -> str:
     sentences = [f"{counted(counts['scored'], 'game')} scored, {counts['refused']:,} refused."]
     if by_player and counts["in_progress"]:
         sentences.append(f"The standings leave out {counted(counts['in_progress'], 'unfinished game')}.")
+    if counts["unnamed"]:
+        sentences.append(f"The standings leave out {counted(counts['unnamed'], 'game')} without names.")
     if counts["before"]:
         sentences.append(f"The winner changes in {counts['winner_changed']:,} of {counts['before']:,}.")
     if has_additions and counts["totals_only"]:

@@ -59,6 +59,8 @@ def _explanation(record: Mapping[str, Any]) -> str:
 
     schema = json.loads(grammar_file("record.schema.json").read_text(encoding="utf-8"))
     keys = schema["properties"]
+    if "moves" not in record and "status" in record:
+        return "This is a result that `score` wrote, not a record. Keep results apart from the records."
     if "moves" not in record and (given := next((key for key in ("scores", "totals") if key in record), None)):
         advice = "call them `totals`" if given == "scores" else "it can only be scored"
         return f"This has `{given}` and no `moves`. If it is a result with no game behind it, {advice}."

@@ -32,9 +32,10 @@ def totals_result(record: Mapping[str, Any]) -> dict[str, Any]:
     if winners and not (winners[0] >= 0 and winners[-1] < len(players)):
         raise RecordError(f"`winners` counts the players from 0 to {len(players) - 1}.")
     items = [" ".join(item.lower().split()) for item in record["rules"].split("+")]
-    return {
+    game = next((item for item in items if item in catalogue().games()), items[0])
+    result = {
         "id": record.get("id"),
-        "game": next((item for item in items if item in catalogue().games()), items[0]),
+        "game": game,
         "status": "finished",
         "players": players,
         "scores": totals,
@@ -42,6 +43,8 @@ def totals_result(record: Mapping[str, Any]) -> dict[str, Any]:
         "categories": {},
         "totals_only": True,
     }
+    hint = "" if game in catalogue().games() else suggestion(game, catalogue().games())
+    return result | {"warnings": [f"`{shortened(game, 40)}` counts as a game of its own.{hint}"]} if hint else result
 
 
 def _check_form(record: Mapping[str, Any]) -> None:

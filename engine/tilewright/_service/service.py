@@ -136,7 +136,7 @@ class Service:
 
     def undo(self, given: Entry, table: Table, caller: Caller) -> Entry:
         table.require_position(caller, given["position"])
-        self.tables.change(table, table.undone(caller), is_undo=True)
+        self.tables.change(table, table.undone(caller), undone_by=caller)
         return table.state(caller)
 
     def bot(self, given: Entry, table: Table, caller: Caller) -> Entry:

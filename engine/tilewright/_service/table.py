@@ -145,7 +145,9 @@ class Table:
         return False
 
     def undone(self, caller: Caller) -> Match:
-        return undone_by_host(self.match, self.bots) if caller.is_host else undone_by_seat(self.match, caller.seat)
+        if caller.is_host:
+            return undone_by_host(self.match, self.bots, caller.seat)
+        return undone_by_seat(self.match, caller.seat)
 
     def mover(self, caller: Caller) -> int | None:
         """The seat to name in a move. None is chance."""
@@ -186,13 +188,16 @@ class Table:
             match.play_chance()
         raise Failure("rules", f"The bots made {MOST_IN_A_ROW:,} moves in a row, with no end in sight.")
 
-    def undos_after(self, match: Match) -> list[int]:
-        """A seat's count goes up if it knew of a move that `match` lacks."""
+    def undos_after(self, match: Match, caller: Caller) -> list[int]:
+        """A seat's count goes up if it knew of a move that `match` lacks; the caller's always, to stop a retry."""
 
         def known(own: Match, seat: int) -> list[tuple[int, tuple[int, ...]]]:
             return [(played.lane, played.keys) for played in own.seen_by(seat).in_record_order()]
 
-        return [count + (known(match, seat) != known(self.match, seat)) for seat, count in enumerate(self.undos)]
+        return [
+            count + (seat == caller.seat or known(match, seat) != known(self.match, seat))
+            for seat, count in enumerate(self.undos)
+        ]
 
 
 def _view(match: Match, seat: int) -> Entry:

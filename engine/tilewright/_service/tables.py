@@ -20,7 +20,7 @@ from tilewright._selection import Selection
 from tilewright._service.failures import Failure
 from tilewright._service.shelf import ready
 from tilewright._service.store import Store
-from tilewright._service.table import Table, token_hash
+from tilewright._service.table import Caller, Table, token_hash
 
 _KEPT_IN_MEMORY = 200
 
@@ -98,8 +98,8 @@ class Tables:
             current = self.open.get(name)
         return current or self.loaded(name)
 
-    def change(self, table: Table, match: Match, is_undo: bool = False) -> None:
-        undos = table.undos_after(match) if is_undo else table.undos
+    def change(self, table: Table, match: Match, undone_by: Caller | None = None) -> None:
+        undos = table.undos if undone_by is None else table.undos_after(match, undone_by)
         table.with_bots_moved(match)
         self.store.update(table.name, _progress(match, undos))
         table.match, table.undos = match, undos

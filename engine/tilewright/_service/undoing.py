@@ -10,9 +10,11 @@ from tilewright._play.match import Match, Played
 from tilewright._service.failures import Failure
 
 
-def undone_by_host(match: Match, bots: Collection[int]) -> Match:
-    """Back to before the last move that a person made."""
+def undone_by_host(match: Match, bots: Collection[int], seat: int) -> Match:
+    """Back to before the last move that a person made; within an all-at-once step, that of the seat if it has one."""
     history = match.history()
+    if seat not in bots and match.without_together(seat)[1]:
+        return undone_by_seat(match, seat)
     own = [
         index
         for index, played in enumerate(history)

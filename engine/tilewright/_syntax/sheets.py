@@ -16,6 +16,8 @@ from tilewright._text import decode, plain
 Row = dict[str, Place]  # by column; the text of each Place is the cell's content
 _REMARKS = ("note", "comment", "notiz", "bemerkung", "anmerkung", "kommentar")  # headings that start so are ignored
 _FREE_TEXT = ("name", "player")
+_RULES_WITHIN = 20  # rows
+_STATED_RULES = re.compile(r'[#",;| \t]*(?:rules|regeln) ?:[",;| \t]*([^",;|\t]+)', re.IGNORECASE)
 _MOST_TITLE_ROWS = 1000
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MONTH = "(Jan|Feb|Mar|Mär|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
@@ -33,10 +35,16 @@ class Sheet:
     rows: list[Row]
 
 
-def read_sheet(data: bytes, path: Path, required: Sequence[str], headings: Mapping[str, str] | None = None) -> Sheet:
+def read_sheet(
+    data: bytes,
+    path: Path,
+    required: Sequence[str],
+    headings: Mapping[str, str] | None = None,
+    dated: Sequence[str] = (),
+) -> Sheet:
     """The table whose header is the first row with the required columns; what stands above that is a title.
 
-    `headings` gives the column for each other way to head one.
+    `headings` gives the column for each other way to head one. The columns `dated` may hold dates.
     """
     file, search = str(path), _Search(required, headings or {})
     pages = pages_of(data, file) if data.startswith(b"PK\x03\x04") else [("", _delimited(data, file, search.width))]
@@ -47,7 +55,16 @@ def read_sheet(data: bytes, path: Path, required: Sequence[str], headings: Mappi
     if others:
         both = f"The pages `{shortened(title)}` and `{shortened(others[0][0])}` both have this header"
         raise mistake(f"{both}. Join them, or save each by itself.", Place(file, start + 1, cell=required[0]))
-    return _table(grid, start, file, search)
+    return _table(grid, start, file, search, (*_FREE_TEXT, *dated))
+
+
+def stated_rules(data: bytes, path: Path) -> str | None:
+    """What a line `rules: ...` at the top of the sheet names."""
+    if data.startswith(b"PK\x03\x04"):
+        lines = [",".join(row) for _, grid in pages_of(data, str(path)) for row in grid[:_RULES_WITHIN]]
+    else:
+        lines = decode(data).split("\n", _RULES_WITHIN)[:_RULES_WITHIN]
+    return next((found[1].strip() for line in lines if (found := _STATED_RULES.match(plain(line[:2000])))), None)
 
 
 def folded(text: str) -> str:
@@ -96,7 +113,7 @@ class _Search:
         return f"{columns} Add {missing}." if len(self.closest) > 1 else columns
 
 
-def _table(grid: Grid, start: int, file: str, search: _Search) -> Sheet:
+def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[str]) -> Sheet:
     names = search.names(grid[start])
     header: Row = {}
     for name in names:
@@ -116,7 +133,7 @@ def _table(grid: Grid, start: int, file: str, search: _Search) -> Sheet:
                 message = "This stands under no heading. Give the column one, or put text with a comma in quotes."
                 raise mistake(message, Place(file, number, text=text, cell=f"number {index + 1}"))
         cells = dict(zip(names, texts, strict=False))
-        kept = {name: _unspoilt(Place(file, number, text=cells.get(name, ""), cell=name)) for name in header}
+        kept = {name: _unspoilt(Place(file, number, text=cells.get(name, ""), cell=name), free) for name in header}
         if any(cell.text for cell in kept.values()):
             rows.append(kept)
     if not rows:
@@ -132,12 +149,12 @@ def _content(text: str) -> str:
     return _GUARD.sub("", text)
 
 
-def _unspoilt(cell: Place) -> Place:
+def _unspoilt(cell: Place, free: Sequence[str]) -> Place:
     """What a spreadsheet has made of the typing cannot be turned back."""
     advice = "Format the column as text, and type it again."
     if _FAILED_FORMULA.fullmatch(cell.text):
         raise mistake(f"A spreadsheet has taken this for a formula, and failed. {advice}", cell)
-    if cell.cell not in _FREE_TEXT and _DATE.fullmatch(cell.text):
+    if cell.cell not in free and _DATE.fullmatch(cell.text):
         raise mistake(f"A spreadsheet has made a date or time of this. {advice}", cell)
     return cell
 
