@@ -11,6 +11,14 @@ import { signed } from "./words.js";
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 const distinctCells = (things) => [...new Map(things.map(({ cell }) => [String(cell), cell])).values()];
 
+const boxOf = ([west, north, east, south]) => [west * 100 - 8, north * 100 - 8, east * 100 + 108, south * 100 + 108];
+
+/** With a free cell all round. */
+function boundsAround(cells) {
+  const edges = (pick) => [0, 1].map((axis) => (cells.length ? pick(...cells.map((cell) => cell[axis])) : 0));
+  return [...edges(Math.min).map((edge) => edge - 1), ...edges(Math.max).map((edge) => edge + 1)];
+}
+
 export class Board {
   drawn = new Map(); // tiles stay in the page, so that their pictures do not flicker
   tiles = svg("g", { class: "tiles" });
@@ -79,11 +87,11 @@ export class Board {
   }
 
   render() {
-    const { choice, view, pieces, pending } = this.table;
+    const { choice, view, pieces, pending, payment } = this.table;
     const laid = contentOf(view, this.place);
-    const targets = choice.targets.filter(({ argument }) => this.isHere(argument));
+    const targets = payment ? [] : choice.targets.filter(({ argument }) => this.isHere(argument));
     const spotted = distinctCells(targets.filter(({ way }) => way === "spot").map(({ argument }) => argument));
-    const picked = choice.picks.filter(this.isHere);
+    const picked = payment ? [] : choice.picks.filter(this.isHere);
     const ghost = [choice.preview, pending].find(this.isHere);
     this.drawTiles(laid);
     this.hoveredCell = null;
@@ -100,8 +108,9 @@ export class Board {
     );
     this.bubbleCell = picked.at(-1)?.cell;
     fill(this.bubble, this.bubbleCell && readyButtons(this.table, { isBrief: true }));
-    const closeUp = this.bubbleCell ?? (spotted.length === 1 ? spotted[0] : null);
-    this.camera.frame(this.box([...laid, ...targets.map(({ argument }) => argument)], laid), closeUp);
+    const paid = distinctCells(payment?.places.filter(this.isHere) ?? []);
+    const closeUp = [...paid, ...(spotted.length === 1 ? spotted : distinctCells(picked.slice(-1)))];
+    this.camera.frame(boxOf(this.bounds(laid, targets)), closeUp.length ? boxOf(boundsAround(closeUp)) : null);
     this.moveBubble();
   }
 
@@ -117,13 +126,13 @@ export class Board {
     }
   }
 
-  /** With a free cell all round, so that the view stays still while a place is chosen. */
-  box(things, laid) {
-    const around = laid.flatMap(({ cell: [x, y] }) => [{ cell: [x - 1, y - 1] }, { cell: [x + 1, y + 1] }]);
-    const cells = [...things, ...around].map(({ cell }) => cell);
-    const edges = (pick) => [0, 1].map((axis) => (cells.length ? pick(...cells.map((cell) => cell[axis])) : 0));
-    const [west, north, east, south] = this.place.bounds ?? [...edges(Math.min), ...edges(Math.max)];
-    return [west * 100 - 8, north * 100 - 8, east * 100 + 108, south * 100 + 108];
+  /** Cells beside the tiles are within them anyway, so the view stays still while a place is chosen. */
+  bounds(laid, targets) {
+    if (this.place.bounds) return this.place.bounds;
+    const cells = laid.map(({ cell }) => cell);
+    const [west, north, east, south] = boundsAround(cells);
+    const isFar = ([x, y]) => x < west || x > east || y < north || y > south;
+    return boundsAround([...cells, ...targets.map(({ argument }) => argument.cell).filter(isFar)]);
   }
 
   cellTarget(option) {

@@ -1,7 +1,7 @@
 // Pans and zooms a board: by dragging, the wheel, two fingers or the keys. A cell is 100 units wide.
 
 const [LEAST_SCALE, MOST_SCALE, MOST_FITTED] = [0.08, 4, 1.3];
-const [TOO_SMALL, CLOSE_UP] = [0.42, 0.7];
+const [TOO_SMALL, CLOSE_UP] = [0.36, 0.7];
 const DRAG_FROM = 7; // pixels
 const GLIDE = 240; // milliseconds
 
@@ -22,26 +22,27 @@ export class Camera {
     element.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** The box to keep in sight, and a cell to come close to if the whole is too small to work on. */
-  frame(box, cell) {
-    Object.assign(this, { box, cell });
+  /** The box to keep in sight, and a part to come close to if the whole is too small to work on. */
+  frame(box, part) {
+    Object.assign(this, { box, part });
     if (this.isFollowing) this.follow(true);
   }
 
   fit() {
-    Object.assign(this, { isFollowing: true, cell: null });
+    Object.assign(this, { isFollowing: true, part: null });
     this.follow(true);
   }
 
   follow(glides) {
     const { width, height } = this.element.getBoundingClientRect();
     if (!this.box || !width || !height) return;
-    const [west, north, east, south] = this.box;
-    const scale = Math.min(width / (east - west), height / (south - north), MOST_FITTED);
-    const goal =
-      this.cell && scale < TOO_SMALL
-        ? { x: this.cell[0] * 100 + 50, y: this.cell[1] * 100 + 50, scale: CLOSE_UP }
-        : { x: (west + east) / 2, y: (north + south) / 2, scale };
+    const fitted = ([west, north, east, south], most) => ({
+      x: (west + east) / 2,
+      y: (north + south) / 2,
+      scale: Math.min(width / (east - west), height / (south - north), most),
+    });
+    const whole = fitted(this.box, MOST_FITTED);
+    const goal = this.part && whole.scale < TOO_SMALL ? fitted(this.part, CLOSE_UP) : whole;
     cancelAnimationFrame(this.glide);
     const isStill = !glides || !this.at || matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (isStill) this.show(goal);

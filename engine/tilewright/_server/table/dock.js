@@ -23,7 +23,8 @@ export class Dock {
   render() {
     const [heading, buttons] = this.content();
     fill(this.tray, trayOf(this.table));
-    fill(this.closeUp, closeUpOf(this.table));
+    this.tray.style.setProperty("--count", this.tray.querySelectorAll(".tile").length + 1);
+    fill(this.closeUp, spotsCloseUp(this.table) ?? layingCloseUp(this.table));
     fill(this.heading, heading);
     // The history's slider must stay in the page while it is dragged.
     if (this.buttons.firstChild !== buttons[0]) fill(this.buttons, buttons);
@@ -41,10 +42,10 @@ export class Dock {
     }
     if (session.awaited !== null) {
       const lift = { class: "primary curtain", onclick: () => table.run(() => session.liftCurtain()) };
-      const words = "Pass the screen on. The tiles are hidden until then.";
+      const words = "is next. Pass the screen on; hidden tiles stay hidden until then.";
       return [[named(session.awaited), words], button(lift, `I am ${view.players[session.awaited]}`)];
     }
-    if (!choice.moves.length) return [waitingWords(view), []];
+    if (!choice.moves.length) return [waitingWords(view, table.state.bots), []];
     return [[!table.isChance && named(view.player), instructionOf(table)], this.moveButtons()];
   }
 
@@ -62,8 +63,27 @@ export class Dock {
   }
 }
 
+/** The tile that is about to be laid. */
+function layingCloseUp(table) {
+  const { choice, pieces, card } = table;
+  const lacksOnlyPlace = ({ lays, steps }) => lays && steps[choice.picks.length]?.cell;
+  const laying = choice.preview ?? { tile: choice.candidates.find(lacksOnlyPlace)?.lays };
+  if (!laying.tile) return null;
+  const describe = ({ currentTarget }) => card.show({ tile: laying.tile }, currentTarget.getBoundingClientRect());
+  const properties = {
+    viewBox: "0 0 100 100",
+    role: "img",
+    class: "laying",
+    "aria-label": `To lay: ${pieces.tileName(laying.tile)}`,
+    onclick: (event) => (choice.canRotate ? table.rotate() : describe(event)),
+    onpointerenter: (event) => event.pointerType === "mouse" && describe(event),
+    onpointerleave: (event) => event.pointerType === "mouse" && card.hide(),
+  };
+  return svg("svg", properties, tileImage(pieces, laying));
+}
+
 /** The tile on which a spot is being picked, large enough for a finger. */
-function closeUpOf(table) {
+function spotsCloseUp(table) {
   const { choice, view, pieces } = table;
   const wanted = choice.targets.filter(({ way }) => way === "spot").map(({ argument }) => argument);
   const laid = wanted.length && laidAt(view, wanted[0]);

@@ -32,7 +32,7 @@ export function figureImages(pieces, figures, spots) {
 }
 
 export function nearestSpot(spots, [x, y]) {
-  const away = (name) => Math.hypot(spots[name].point[0] - x, spots[name].point[1] - y);
+  const away = (name) => Math.hypot(spots[name].handle[0] - x, spots[name].handle[1] - y);
   return Object.keys(spots).sort((one, other) => away(one) - away(other))[0];
 }
 
@@ -64,8 +64,8 @@ export function spotMarks(table, where, spots) {
   const { choice, pieces, view } = table;
   const asArgument = (text) => ({ ...where, type: "segment", text });
   const shapes = Object.keys(spots).filter((name) => choice.isPicked(asArgument(name)));
-  const dots = Object.entries(spots).map(([name, { kind, point }]) => {
-    const [cx, cy] = point;
+  const dots = Object.entries(spots).map(([name, { kind, handle }]) => {
+    const [cx, cy] = handle;
     const option = choice.target(asArgument(name));
     if (!option) return svg("circle", { class: "spot closed", cx, cy, r: 4, "data-spot": name });
     // An action that is named after a figure most likely places one.
@@ -73,7 +73,7 @@ export function spotMarks(table, where, spots) {
     return svg(
       "g",
       { class: "target", "data-spot": name, ...pickable(table, option, `${spoken(kind)} (${name})`) },
-      figure ? figureImage(figure, point) : svg("circle", { class: "spot", cx, cy, r: 9 }),
+      figure ? figureImage(figure, handle) : svg("circle", { class: "spot", cx, cy, r: 8 }),
     );
   });
   return [shapes.map((name) => segmentShape(spots, name)), dots];

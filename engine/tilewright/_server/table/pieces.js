@@ -3,6 +3,23 @@
 import { html } from "./dom.js";
 import { spoken } from "./words.js";
 
+const LEAST_APART = 23;
+
+/** Gives each spot a `handle` to pick it by: its point, moved away from others that are too near for a finger. */
+function withHandles(spots) {
+  const entries = Object.entries(spots).map(([name, spot]) => [name, { ...spot, handle: [...spot.point] }]);
+  const handles = entries.map(([, { handle }]) => handle);
+  const pairs = handles.flatMap((one) => handles.filter((other) => other !== one).map((other) => [one, other]));
+  for (let round = 0; round < 12; round++) {
+    for (const [one, other] of pairs) {
+      const away = [one[0] - other[0] || 0.1, one[1] - other[1]];
+      const push = Math.max(0, LEAST_APART / Math.hypot(...away) - 1) / 3;
+      for (const axis of [0, 1]) one[axis] = Math.min(92, Math.max(8, one[axis] + away[axis] * push));
+    }
+  }
+  return Object.fromEntries(entries);
+}
+
 export class Pieces {
   addresses = new Map();
 
@@ -34,7 +51,11 @@ export class Pieces {
 
   tileImage = (id) => html("img", { src: this.tileAddress(id), alt: "", draggable: "false" });
   tileName = (id) => this.tiles.get(id)?.name || (id === "?" ? "a hidden tile" : id);
-  spotsOf = (laid) => (laid && this.face(laid.tile, laid.rotation)?.spots) ?? {};
+
+  spotsOf(laid) {
+    const face = laid && this.face(laid.tile, laid.rotation);
+    return face ? (face.spotsWithHandles ??= withHandles(face.spots)) : {};
+  }
 
   /** Null if there is no such figure. */
   figureAddress(kind, owner, terrain) {

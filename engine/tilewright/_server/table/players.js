@@ -22,7 +22,9 @@ export function playerCards(table) {
 function playerCard(table, seat, counters) {
   const { view, pieces, state, session } = table;
   const name = view.players[seat];
-  const isAsked = view.to_move.includes(seat) && !(seat === view.player && !table.review.isOpen && !state.moves.length);
+  // In an all-at-once step the view does not tell who is done, but bots never keep anyone waiting.
+  const isDone = !table.review.isOpen && (state.bots[seat] || (seat === view.player && !state.moves.length));
+  const isAsked = view.to_move.includes(seat) && !isDone;
   const hasWon = view.is_over && view.winners.includes(seat);
   const role = state.bots[seat] ? `${state.bots[seat]} bot` : !session.isShared && seat === view.player && "you";
   const kept = Object.entries(view.player_state[seat]).filter(([key, value]) => counters.has(key) || isTelling(value));

@@ -36,7 +36,7 @@ export function resultOf({ winners, players, scores }) {
   return winners.length > 1 ? `${names} share the win.` : `${names} wins with ${scores[winners[0]]} points.`;
 }
 
-export function waitingWords({ to_move: asked, player, players }) {
-  const others = asked.filter((seat) => seat !== player).map((seat) => players[seat]);
+export function waitingWords({ to_move: asked, player, players }, bots) {
+  const others = asked.filter((seat) => seat !== player && !bots[seat]).map((seat) => players[seat]);
   return others.length ? `Waiting for ${listed(others)}…` : "Waiting for the next draw…";
 }

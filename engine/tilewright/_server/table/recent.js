@@ -1,6 +1,7 @@
 // The games that this browser has been at, with their tokens. Each has its own key, so tabs cannot undo each other.
 
 const PREFIX = "tilewright:";
+const unsaved = new Map(); // for as long as the page is open, where storage is off or full
 const keyOf = ({ game, token }) => `${PREFIX}${game}:${token ?? ""}`;
 
 /** A host's address holds no token, so that passing it on gives nothing away. */
@@ -19,14 +20,17 @@ export function recentGames() {
   }
 }
 
-export const recalled = (place) => recentGames().find((entry) => keyOf(entry) === keyOf(place));
+export const recalled = (place) =>
+  unsaved.get(keyOf(place)) ?? recentGames().find((entry) => keyOf(entry) === keyOf(place));
 
 /** False if the browser would not keep it. */
 export function remember(entry) {
+  const whole = { ...recalled(entry), ...entry, when: Date.now() };
   try {
-    localStorage.setItem(keyOf(entry), JSON.stringify({ ...recalled(entry), ...entry, when: Date.now() }));
+    localStorage.setItem(keyOf(entry), JSON.stringify(whole));
     return true;
   } catch {
+    unsaved.set(keyOf(entry), whole);
     return false;
   }
 }

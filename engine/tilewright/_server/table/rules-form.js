@@ -9,6 +9,7 @@ const isBundle = (variant) => variant.uses?.length > 0;
 export class RulesForm {
   element = html("div");
   ticked = new Set();
+  unfolded = new Set();
   values = new Map(); // by `module.parameter`, where it is not the default
 
   constructor(offer, onGame) {
@@ -62,8 +63,7 @@ export class RulesForm {
       this.element,
       html("h2", {}, "Game"),
       html("div", { class: "options" }, this.offer.games.map((other) => this.gameCard(other))),
-      game.parameters.length > 0 &&
-        html("details", {}, html("summary", {}, `Settings of ${title(game.name)}`), this.parameters(game)),
+      game.parameters.length > 0 && this.parameters(game, `Settings of ${title(game.name)}`),
       variants.length > 0 && html("h2", {}, "Variants"),
       html("div", { class: "options" }, variants.map((variant) => this.variantCard(variant))),
     );
@@ -87,11 +87,11 @@ export class RulesForm {
       "div",
       { class: classes("option", isBundle(variant) && "bundle") },
       labelOf(variant, { type: "checkbox", checked, onchange: () => this.toggle(variant) }, classes(...notes)),
-      checked && variant.parameters.length > 0 && this.parameters(variant),
+      checked && variant.parameters.length > 0 && this.parameters(variant, "Settings"),
     );
   }
 
-  parameters(module) {
+  parameters(module, heading) {
     const rows = module.parameters.map((parameter) =>
       html(
         "label",
@@ -100,7 +100,11 @@ export class RulesForm {
         this.control(`${module.name}.${parameter.name}`, parameter),
       ),
     );
-    return html("div", { class: "parameters" }, rows);
+    const ontoggle = ({ target }) => this.unfolded[target.open ? "add" : "delete"](module.name);
+    // The browser can point at a wrong value only if it is in sight.
+    const details = html("details", { open: this.unfolded.has(module.name), ontoggle }, html("summary", {}, heading), rows);
+    details.addEventListener("invalid", () => (details.open = true), true);
+    return details;
   }
 
   control(name, { type, options, least, most, default: usual }) {

@@ -69,9 +69,7 @@ class Start {
       html("h2", {}, "Players"),
       this.seats.element,
       html("details", {}, html("summary", {}, "More"), html("label", { class: "parameter" }, seedWords, this.seed)),
-      this.problem,
-      this.submit,
-      this.progress,
+      html("div", { class: "launch" }, this.problem, this.submit, this.progress),
     );
   }
 
@@ -127,8 +125,7 @@ class Start {
     try {
       const created = await request("POST", "games", { ...what, bots, seed, manual_chance: mode === "real" });
       const isKept = remember({ ...created, mode, players, rules: (this.record ?? what).rules });
-      location.hash = addressOf({ game: created.game, token: isKept ? null : created.host });
-      if (!isKept && mode === "links") alert("This browser keeps no data, so it cannot hold the seats' links.");
+      location.hash = addressOf({ game: created.game, token: isKept || mode === "links" ? null : created.host });
     } catch (error) {
       this.report(error.message);
     }

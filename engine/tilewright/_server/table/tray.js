@@ -11,10 +11,9 @@ export function trayOf(table) {
   const { choice, view, pieces } = table;
   const wanted = choice.moves.flatMap(({ steps }) => steps).filter(({ type }) => type === "tile");
   const isWanted = (zone) => wanted.some((argument) => isAt(argument, zone));
-  const zones = placesOf(pieces.zones, view)
-    .filter((zone) => isFaceUp(view, zone) && ([null, view.player].includes(zone.owner) || isWanted(zone)))
-    .sort((one, other) => isWanted(other) - isWanted(one));
-  const nameOf = ({ place, owner }) => (owner === null ? title(place) : `${view.players[owner]} · ${title(place)}`);
+  const isNear = ({ owner }) => owner === null || owner === view.player;
+  const zones = placesOf(pieces.zones, view).filter((zone) => isFaceUp(view, zone) && (isNear(zone) || isWanted(zone)));
+  const nameOf = (zone) => title(zone.place) + (isNear(zone) ? "" : ` of ${view.players[zone.owner]}`);
   const unseen = choice.targets.filter(
     ({ way, argument }) => way === "tile" && !contentOf(view, argument)?.tiles?.includes(argument.value),
   );

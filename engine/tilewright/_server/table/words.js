@@ -44,11 +44,14 @@ export function valueWords(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (value === null || typeof value !== "object") return String(value ?? "none").replaceAll("_", " ");
   if (Array.isArray(value)) {
-    return value.map((item) => (Array.isArray(item) ? `(${valueWords(item)})` : valueWords(item))).join(", ");
+    return value.map((item) => (Array.isArray(item) ? innerWords(item) : valueWords(item))).join(", ");
   }
   return tellingEntries(value)
     .map(([name, item]) => `${spoken(name)} ${valueWords(item)}`)
     .join(", ");
 }
+
+/** A list within a list is a cell, or a choice. */
+const innerWords = (items) => (typeof items[0] === "number" ? `(${items})` : items.map(valueWords).join(" or "));
 
 export const tellingEntries = (state) => Object.entries(state ?? {}).filter(([, value]) => isTelling(value));

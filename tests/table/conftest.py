@@ -1,0 +1,82 @@
+"""One server and one browser for all tests of the table."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from table.screen import Screen
+
+HERE = Path(__file__).parent
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+WIDE = {"viewport": {"width": 1360, "height": 860}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="package")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="the extra `dev` is not installed")
+    path = os.environ.get("TILEWRIGHT_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("there is no chromium on PATH, and TILEWRIGHT_BROWSER names no browser")
+    playwright.expect.set_options(timeout=15_000)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def origin(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("table")
+    command = [sys.executable, "-m", "tilewright"]
+    subprocess.run([*command, "tiles", "neom", "-o", "plain.csv"], cwd=folder, check=True, capture_output=True)
+    sheet = (folder / "plain.csv").read_text("utf-8")
+    (folder / "marked.csv").write_text(sheet.replace("World Fair", "<img src=x onerror=alert(1)>"), "utf-8")
+    options = ["--port", "0", "--backend", "python", "--database", "games.db"]
+    loaded = ["--load", "marked.csv", "--load", str(HERE / "wager.rules")]
+    with subprocess.Popen(
+        [*command, "serve", *options, *loaded], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as server:
+        try:
+            line = server.stdout.readline()
+            address = re.search(r"http://[\d.:]+", line)
+            assert address, line
+            yield address[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def new_screen(browser, origin):
+    """Each is a browser of its own. None may log an error, or ask another site for anything."""
+    screens = []
+
+    def new_screen(is_phone=False):
+        context = browser.new_context(reduced_motion="reduce", **(PHONE if is_phone else WIDE))
+        context.set_default_timeout(20_000)
+        screens.append(Screen(context.new_page(), origin, is_phone))
+        return screens[-1]
+
+    yield new_screen
+    for screen in screens:
+        screen.page.context.close()
+    assert [problem for screen in screens for problem in screen.problems] == []
+
+
+@pytest.fixture
+def screen(new_screen):
+    return new_screen()
+
+
+@pytest.fixture
+def phone(new_screen):
+    return new_screen(is_phone=True)
