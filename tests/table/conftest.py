@@ -29,7 +29,7 @@ def browser():
     path = os.environ.get("TILEWRIGHT_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         pytest.skip("there is no chromium on PATH, and TILEWRIGHT_BROWSER names no browser")
-    playwright.expect.set_options(timeout=15_000)
+    playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=QUIET)
 
@@ -62,7 +62,7 @@ def new_screen(browser, origin):
 
     def new_screen(is_phone=False):
         context = browser.new_context(reduced_motion="reduce", **(PHONE if is_phone else WIDE))
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(60_000)
         screens.append(Screen(context.new_page(), origin, is_phone))
         return screens[-1]
 

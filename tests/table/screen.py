@@ -89,7 +89,7 @@ class Screen:
 
     def press_cell(self, x, y, within=(50, 50)):
         """Any cell, marked or not."""
-        point = self.find(".front .board > svg").evaluate(
+        point = self.find(".front .above").evaluate(
             "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()",
             [100 * x + within[0], 100 * y + within[1]],
         )
@@ -171,7 +171,7 @@ class Screen:
         return {(tile["tile"], tile["cell"], int(tile["rotation"])) for tile in laid}
 
     def view_box(self):
-        return [float(number) for number in self.find(".front .board > svg").get_attribute("viewBox").split()]
+        return [float(number) for number in self.find(".front .above").get_attribute("viewBox").split()]
 
     def sticks_out(self):
         """The parts that are wider than the screen."""

@@ -93,6 +93,16 @@ def test_following_a_real_table_with_undo(phone):
     assert phone.record()["moves"] == ["draw E", "place 0,-1 180"]
 
 
+def test_a_hand_fills_as_it_is_dealt_at_a_real_table(screen):
+    screen.open("neom", players=["Ann", "Bo", "Cy"], manual_chance=True)
+    for _ in range(3):
+        screen.press(screen.button("Draw at random"))
+        screen.settle()
+    screen.play("deal p1 world_fair")
+    expect(screen.find('.player [data-zone="hand"] [data-tile="world_fair"]')).to_be_visible()
+    expect(screen.find('.gallery [data-tile="world_fair"]')).to_have_count(0)
+
+
 def test_a_link_that_leads_nowhere(screen):
     screen.expected_errors.append("404")
     screen.page.goto(f"{screen.origin}/#game=nothing")

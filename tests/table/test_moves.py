@@ -137,9 +137,9 @@ def test_pan_zoom_and_fit(screen):
     mouse.up()
     assert screen.view_box()[0] < fitted[0]
     expect(screen.find(".preview")).to_have_count(0)  # a drag is no click
-    panned = screen.find(".front .board > svg").get_attribute("viewBox")
+    panned = screen.find(".front .above").get_attribute("viewBox")
     mouse.wheel(0, -300)
-    expect(screen.find(".front .board > svg")).not_to_have_attribute("viewBox", panned)
+    expect(screen.find(".front .above")).not_to_have_attribute("viewBox", panned)
     assert screen.view_box()[2] < fitted[2]
     screen.press(screen.button("Fit the board"))
     assert screen.view_box() == fitted

@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { factList } from "./tile-card.js";
-import { ruleItems, tellingEntries, title } from "./words.js";
+import { plainName, ruleItems, tellingEntries, title } from "./words.js";
 import { tileButton } from "./zones.js";
 
 const KEYS = [
@@ -18,7 +18,8 @@ export function aboutPanel(table, offer) {
   const { state, view, pieces } = table;
   const items = ruleItems(state.rules);
   const game = offer?.games.find(({ name }) => name === view.game);
-  const named = game?.variants.filter(({ name }) => items.some((item) => [name, `${name}.rules`].includes(item.replace("./", ""))));
+  const names = items.map(plainName);
+  const named = game?.variants.filter(({ name }) => names.includes(name));
   const brought = named?.flatMap(({ name, needs, uses }) => [name, ...needs, ...(uses ?? [])]);
   const modules = game ? [game, ...game.variants.filter(({ name }) => brought.includes(name))] : [];
   const tiles = [...pieces.tiles.values()].map(({ id, count }) =>

@@ -1,5 +1,6 @@
 // One board: its tiles and figures, and what can be picked on it.
 
+import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
 import { layingOf } from "./choice.js";
 import { classes, fill, html, svg } from "./dom.js";
@@ -35,10 +36,14 @@ export class Board {
       onpointerleave: (event) => event.pointerType === "mouse" && this.hover(null),
       oncontextmenu: (event) => this.rotateBy(event),
     };
-    const layers = [this.ground(), this.tiles, this.hovered, this.marks, this.gains];
-    this.picture = svg("svg", { role: "group", "aria-label": "Board", ...events }, layers);
-    this.element = html("div", { class: "board" }, this.picture, this.bubble);
-    this.camera = new Camera(this.picture, () => this.moveBubble());
+    const backdrop = new Backdrop(this.ground(), this.tiles);
+    const layers = [this.hovered, this.marks, this.gains];
+    this.picture = svg("svg", { class: "above", role: "group", "aria-label": "Board", ...events }, layers);
+    this.element = html("div", { class: "board" }, backdrop.element, this.picture, this.bubble);
+    this.camera = new Camera(this.picture, (box, isMoving) => {
+      backdrop.show(box, isMoving);
+      this.moveBubble();
+    });
   }
 
   ground() {
@@ -184,8 +189,12 @@ export class Board {
     const { left, top, width, height } = this.boxOnScreen(this.bubbleCell);
     const frame = this.element.getBoundingClientRect();
     const below = top + height + 6 - frame.top;
+    const above = below - height - 12 - this.bubble.offsetHeight;
+    // It should not hide the tiles that the new one joins.
+    const isFree = (down) => !laidAt(this.table.view, this.at([this.bubbleCell[0], this.bubbleCell[1] + down]));
     const fitsBelow = below + this.bubble.offsetHeight < frame.height;
+    const goesAbove = !fitsBelow || (above > 0 && isFree(-1) && !isFree(1));
     this.bubble.style.left = `${left + width / 2 - frame.left}px`;
-    this.bubble.style.top = `${fitsBelow ? below : below - height - 12 - this.bubble.offsetHeight}px`;
+    this.bubble.style.top = `${goesAbove ? above : below}px`;
   }
 }

@@ -3,6 +3,7 @@
 const [LEAST_SCALE, MOST_SCALE, MOST_FITTED] = [0.08, 4, 1.3];
 const [TOO_SMALL, CLOSE_UP] = [0.36, 0.7];
 const DRAG_FROM = 7; // pixels
+const [WIDE, BUTTONS] = [600, 44]; // pixels: on a wide screen, a fitted board keeps clear of the zoom buttons
 const GLIDE = 240; // milliseconds
 
 export class Camera {
@@ -36,10 +37,11 @@ export class Camera {
   follow(glides) {
     const { width, height } = this.element.getBoundingClientRect();
     if (!this.box || !width || !height) return;
+    const room = width > WIDE ? width - 2 * BUTTONS : width;
     const fitted = ([west, north, east, south], most) => ({
       x: (west + east) / 2,
       y: (north + south) / 2,
-      scale: Math.min(width / (east - west), height / (south - north), most),
+      scale: Math.min(room / (east - west), height / (south - north), most),
     });
     const whole = fitted(this.box, MOST_FITTED);
     const goal = this.part && whole.scale < TOO_SMALL ? fitted(this.part, CLOSE_UP) : whole;
@@ -54,18 +56,22 @@ export class Camera {
     const step = () => {
       const left = Math.max(0, 1 - (performance.now() - start) / GLIDE) ** 3;
       const between = (name) => goal[name] + (from[name] - goal[name]) * left;
-      this.show({ x: between("x"), y: between("y"), scale: between("scale") });
+      this.show({ x: between("x"), y: between("y"), scale: between("scale") }, true);
       if (left) this.glide = requestAnimationFrame(step);
     };
     step();
   }
 
-  show(at) {
+  show(at, isMoving = false) {
     this.at = at;
     const box = this.element.getBoundingClientRect();
     const [width, height] = [box.width / at.scale, box.height / at.scale];
-    this.element.setAttribute("viewBox", `${at.x - width / 2} ${at.y - height / 2} ${width} ${height}`);
-    this.onMove();
+    const viewBox = [at.x - width / 2, at.y - height / 2, width, height];
+    if (viewBox.join(" ") === this.element.getAttribute("viewBox")) return;
+    this.element.setAttribute("viewBox", viewBox.join(" "));
+    const size = `${box.width} ${box.height}`;
+    this.onMove(viewBox, isMoving && size === this.size);
+    this.size = size;
   }
 
   pointAt({ clientX, clientY }) {
@@ -82,7 +88,7 @@ export class Camera {
   byHand(at) {
     cancelAnimationFrame(this.glide);
     this.isFollowing = false;
-    this.show(at);
+    this.show(at, true);
   }
 
   pan(right, down) {

@@ -19,7 +19,7 @@ export async function openGame(address, signal) {
 
   function note({ rules, view: { players, player, is_over: isOver } }) {
     const role = session.isShared ? null : player === null ? "as host" : `as ${players[player]}`;
-    if (token) remember({ ...place, rules, players, isOver, role });
+    if (token) remember({ ...place, rules, players, isOver, role, isNew: false });
   }
 
   const seatTokens = session.isByLinks ? hosted.seats : null;
@@ -37,6 +37,6 @@ export async function openGame(address, signal) {
     });
   }
   // A dialog can open only once it is in the page.
-  if (seatTokens && !("isOver" in hosted)) setTimeout(() => signal.aborted || showLinks(table, seatTokens));
+  if (seatTokens && hosted.isNew) setTimeout(() => signal.aborted || showLinks(table, seatTokens));
   return table.element;
 }

@@ -13,7 +13,11 @@ export function logPanel(table, isWhole, showWhole) {
   const shown = isWhole ? lines : lines.slice(0, USUAL_LENGTH);
   if (!lines.length) return html("p", { class: "empty" }, "Nothing has happened yet.");
   return [
-    html("ul", { class: "log" }, shown.map((event) => html("li", {}, LINES[event.type](event, table)))),
+    html(
+      "ul",
+      { class: "log" },
+      shown.map((event) => html("li", {}, LINES[event.type](event, table))),
+    ),
     shown.length < lines.length && button({ class: "quiet", onclick: showWhole }, "Show all"),
   ];
 }
@@ -35,7 +39,12 @@ const LINES = {
     return button(
       { class: "move", title: `See the position after move ${event.move}`, onclick: () => review.go(event.move) },
       event.player === null ? html("span", { class: "badge chance", "aria-hidden": true }) : pieces.badge(event.player),
-      html("span", {}, event.player !== null && [html("b", {}, view.players[event.player]), " "], moveWords(event, table)),
+      html(
+        "span",
+        {},
+        event.player !== null && [html("b", {}, view.players[event.player]), " "],
+        moveWords(event, table),
+      ),
       tile && pieces.tileImage(tile.value),
     );
   },
@@ -44,7 +53,9 @@ const LINES = {
   figure: ({ kind, owner, to }, { pieces }) =>
     aside(pieces.figureImage(kind, owner, ""), `${title(kind)} → ${to ? spoken(to.place) : "home"}`),
   counter: ({ name, player, from, to }, { view }) =>
-    aside(`${player === null ? title(name) : `${view.players[player]}: ${spoken(name)}`} ${signed(to - from)}, now ${to}`),
+    aside(
+      `${player === null ? title(name) : `${view.players[player]}: ${spoken(name)}`} ${signed(to - from)}, now ${to}`,
+    ),
   score: (event, table) => paymentRow(table, event),
   end: (_, { view }) => html("p", { class: "end" }, resultOf(view)),
 };

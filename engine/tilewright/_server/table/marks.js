@@ -39,7 +39,7 @@ export function nearestSpot(spots, [x, y]) {
 /** A filler's path is the whole tile, so the other areas are cut out of it. */
 export function segmentShape(spots, name) {
   const spot = spots[name];
-  if (!spot) return square("glow area", 3);
+  if (!spot) return square("glow whole", 3);
   const holes = spot.shape === "filler" ? Object.values(spots).filter(({ shape }) => shape === "wide") : [];
   const [cx, cy] = spot.point;
   if (spot.shape === "inside") return svg("circle", { class: "glow area", cx, cy, r: 26 });
@@ -56,7 +56,14 @@ export function pickable(table, option, label) {
     else table.pick(option);
   };
   const pressed = table.choice.isPicked(option.argument);
-  return { role: "button", tabindex: 0, "aria-label": label, "aria-pressed": pressed, "data-key": option.key, onkeydown };
+  return {
+    role: "button",
+    tabindex: 0,
+    "aria-label": label,
+    "aria-pressed": pressed,
+    "data-key": option.key,
+    onkeydown,
+  };
 }
 
 /** The spots of the tile at `where`, on which one is being picked. */

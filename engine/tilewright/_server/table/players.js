@@ -5,7 +5,8 @@ import { placesOf } from "./places.js";
 import { isTelling, spoken, valueWords } from "./words.js";
 import { briefZone, chip, isFaceUp, openZone } from "./zones.js";
 
-const counterNames = ({ state }) => new Set(state.events.filter(({ type }) => type === "counter").map(({ name }) => name));
+const counterNames = ({ state }) =>
+  new Set(state.events.filter(({ type }) => type === "counter").map(({ name }) => name));
 
 export function commonChips(table) {
   const { view, pieces } = table;
@@ -41,7 +42,11 @@ function playerCard(table, seat, counters) {
   };
   return html(
     "article",
-    { class: classes("player", hasWon && "winner"), "aria-current": isAsked, style: { "--seat": pieces.colours[seat] } },
+    {
+      class: classes("player", hasWon && "winner"),
+      "aria-current": isAsked,
+      style: { "--seat": pieces.colours[seat] },
+    },
     html(
       "header",
       {},
@@ -60,7 +65,8 @@ function playerCard(table, seat, counters) {
         { class: "more" },
         chips(false),
         zones.filter((zone) => !isFaceUp(view, zone)).map((zone) => briefZone(table, zone)),
-        seat !== view.player && zones.filter((zone) => isFaceUp(view, zone)).map((zone) => openZone(table, zone)),
+        (seat !== view.player || table.isChance) &&
+          zones.filter((zone) => isFaceUp(view, zone)).map((zone) => openZone(table, zone)),
       ),
     ),
   );

@@ -1,6 +1,6 @@
 // Says what is to be done now.
 
-import { argumentWords } from "./move-buttons.js";
+import { argumentWords, moveWords } from "./move-buttons.js";
 import { capital, listed, spoken, title } from "./words.js";
 
 const distinct = (items) => [...new Set(items)];
@@ -20,14 +20,17 @@ export function instructionOf(table) {
   const open = choice.next.filter(({ moves }) => !moves.every((move) => choice.worded.includes(move)));
   const things = distinct(open.filter(({ way }) => lead || way !== "word").map(thingWords));
   if (!choice.candidates.length) return `${title(choice.action)} is not possible now.`;
-  if (table.isChance && things.length) return capital(`${lead}pick ${things[0].replace("a tile", "the tile that came up")}.`);
+  if (table.isChance && things.length)
+    return capital(`${lead}choose ${things[0].replace("a tile", "the tile that came up")}.`);
   if (choice.isTouched && choice.ready.length && !things.length) {
     if (choice.ready.length > 1) return "Choose what to do there.";
-    return lead + (choice.canRotate ? "rotate it as you like, then confirm." : "confirm, or pick another.");
+    const [move] = choice.ready;
+    const what = move.lays ? lead : `${moveWords(move, table)}: `;
+    return what + (choice.canRotate ? "rotate it as you like, then confirm." : "confirm, or choose another.");
   }
   if (!things.length) return "Choose a move.";
   const hasButtons = choice.ready.length + choice.worded.length > 0;
-  return capital(`${lead}pick ${listed([...things, ...(hasButtons ? ["a move below"] : [])], "disjunction")}.`);
+  return capital(`${lead}choose ${listed([...things, ...(hasButtons ? ["a move below"] : [])], "disjunction")}.`);
 }
 
 export function resultOf({ winners, players, scores }) {

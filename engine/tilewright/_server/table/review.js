@@ -40,6 +40,7 @@ export class Review {
   go(at) {
     const { table } = this;
     const wanted = (this.wanted = Math.max(0, Math.min(at, table.state.played)));
+    table.revealDock();
     this.slider.max = table.state.played;
     this.slider.value = wanted;
     table.run(async () => {

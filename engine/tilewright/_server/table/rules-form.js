@@ -62,10 +62,18 @@ export class RulesForm {
     fill(
       this.element,
       html("h2", {}, "Game"),
-      html("div", { class: "options" }, this.offer.games.map((other) => this.gameCard(other))),
+      html(
+        "div",
+        { class: "options" },
+        this.offer.games.map((other) => this.gameCard(other)),
+      ),
       game.parameters.length > 0 && this.parameters(game, `Settings of ${title(game.name)}`),
       variants.length > 0 && html("h2", {}, "Variants"),
-      html("div", { class: "options" }, variants.map((variant) => this.variantCard(variant))),
+      html(
+        "div",
+        { class: "options" },
+        variants.map((variant) => this.variantCard(variant)),
+      ),
     );
   }
 
@@ -102,7 +110,12 @@ export class RulesForm {
     );
     const ontoggle = ({ target }) => this.unfolded[target.open ? "add" : "delete"](module.name);
     // The browser can point at a wrong value only if it is in sight.
-    const details = html("details", { open: this.unfolded.has(module.name), ontoggle }, html("summary", {}, heading), rows);
+    const details = html(
+      "details",
+      { open: this.unfolded.has(module.name), ontoggle },
+      html("summary", {}, heading),
+      rows,
+    );
     details.addEventListener("invalid", () => (details.open = true), true);
     return details;
   }

@@ -18,7 +18,11 @@ export function scoresPanel(table, filter) {
       about.length > 0 && button({ class: "quiet", onclick: () => table.panels.showScores({}) }, "Show all"),
     ),
     payments.length
-      ? html("ul", {}, payments.reverse().map((payment) => html("li", {}, paymentRow(table, payment))))
+      ? html(
+          "ul",
+          {},
+          payments.reverse().map((payment) => html("li", {}, paymentRow(table, payment))),
+        )
       : html("p", { class: "empty" }, "No points yet."),
   ];
 }
@@ -33,13 +37,18 @@ function scoreTable(table, filter) {
     };
     return html("td", {}, button(properties, points));
   };
-  const row = (name, points, category) => html("tr", {}, html("th", { scope: "row" }, name), points.map(cell(category)));
+  const row = (name, points, category) =>
+    html("tr", {}, html("th", { scope: "row" }, name), points.map(cell(category)));
   const heads = view.players.map((name, seat) => html("th", { "aria-label": name, title: name }, pieces.badge(seat)));
   return html(
     "table",
     { class: "scores" },
     html("thead", {}, html("tr", {}, html("td"), heads)),
-    html("tbody", {}, Object.entries(view.categories).map(([name, points]) => row(title(name), points, name))),
+    html(
+      "tbody",
+      {},
+      Object.entries(view.categories).map(([name, points]) => row(title(name), points, name)),
+    ),
     html("tfoot", {}, row("Total", view.scores)),
   );
 }
@@ -69,7 +78,8 @@ function termList(terms, game) {
   const name = ({ rule }) => rule.split(".").map(spoken).join(" › ");
   const items = terms.map((term) => {
     const before = term.replaced ?? term.dropped;
-    const instead = before && `${term.dropped ? "drops" : "replaces"} ${before.points ?? "a term"} of ${title(before.by)}`;
+    const instead =
+      before && `${term.dropped ? "drops" : "replaces"} ${before.points ?? "a term"} of ${title(before.by)}`;
     const source = (before || term.by !== game) && [title(term.by), instead].filter(Boolean).join(" ");
     return html(
       "li",

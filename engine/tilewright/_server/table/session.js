@@ -8,6 +8,12 @@ function hasSecrets({ zones, player }) {
   return player !== null && Object.values(zones).filter(Array.isArray).some(isSecret);
 }
 
+/** The player to whom chance is about to deal, so that whoever enters the tiles sees them arrive. */
+function receiverOf(moves) {
+  const named = new Set(moves.map((move) => move.arguments.find(({ type }) => type === "player")?.value));
+  return named.size === 1 && "weight" in moves[0] ? [...named][0] : undefined;
+}
+
 export class Session {
   state = null; // with all its events
   awaited = null; // the seat for which the curtain is down
@@ -71,6 +77,8 @@ export class Session {
 
   async nextToMove(state) {
     const { player, to_move: asked } = state.view;
+    const receiver = receiverOf(state.moves);
+    if (receiver !== undefined && receiver !== player) return this.stateOf(receiver);
     if (state.moves.length && player !== null) return state;
     for (const seat of this.people.filter((seat) => seat !== player && asked.includes(seat))) {
       const other = await this.stateOf(seat);

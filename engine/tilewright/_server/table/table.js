@@ -80,10 +80,16 @@ export class Table {
     fill(this.notice, words && html("p", { class: classes("notice", kind) }, words, close));
   }
 
+  /** On a narrow screen, a panel may be in its place. */
+  revealDock() {
+    if (!this.dock.element.offsetHeight) this.panels.tab = "play";
+  }
+
   showPayment(payment) {
     this.payment = payment;
     if (payment && this.stage.main) this.stage.main.camera.isFollowing = true;
     this.render();
+    this.panels.element.querySelector("li:has(> [aria-expanded=true])")?.scrollIntoView({ block: "nearest" });
   }
 
   // Following the server
@@ -159,7 +165,7 @@ export class Table {
   hint() {
     this.runHere(async () => {
       const move = this.ownChoice.show(await this.session.advice());
-      if (this.panels.tab === "players" || !this.dock.element.offsetHeight) this.panels.tab = "play";
+      this.revealDock();
       this.tell(`A bot would play: ${moveWords(move, this)}`, "advice");
     });
   }
@@ -171,9 +177,10 @@ export class Table {
 
   changeChoice(change) {
     change(this.choice);
-    this.payment = null;
     this.tell(null);
-    this.render();
+    if (this.payment) return this.showPayment(null);
+    this.dock.render();
+    this.stage.render();
   }
 
   cancel = () => this.changeChoice((choice) => choice.cancel());
@@ -209,10 +216,13 @@ export class Table {
   }
 
   clickTile(where, option, event) {
-    const box = event.currentTarget.getBoundingClientRect();
-    if (option) this.pick(option);
-    else if (where.place) this.explainClick(where);
-    if (!option || (!this.isChance && this.choice.ready.length)) this.card.show(where, box);
+    if (!option) {
+      this.card.show(where, event.currentTarget.getBoundingClientRect());
+      return where.place && this.explainClick(where);
+    }
+    this.pick(option);
+    const picked = this.element.querySelector(".tile[aria-pressed=true]");
+    if (picked && !this.isChance && this.choice.ready.length) this.card.show(where, picked.getBoundingClientRect());
   }
 
   explainClick(click) {
@@ -224,7 +234,7 @@ export class Table {
     if (attempts.length) return this.explain(attempts);
     const thing = { cell: "a cell", tile: "a tile" }[action.arguments[0].type];
     this.chooseAction(action.action);
-    if (this.choice.action && thing) this.tell(`Pick ${thing} to see why not.`, "advice");
+    if (this.choice.action && thing) this.tell(`Choose ${thing} to see why not.`, "advice");
   }
 
   explain(moves) {

@@ -8,7 +8,11 @@ const DELAY = 350; // milliseconds
 const GAP = 8; // pixels
 
 export const factList = (entries) =>
-  html("dl", {}, entries.map(([name, value]) => [html("dt", {}, spoken(name)), html("dd", {}, valueWords(value))]));
+  html(
+    "dl",
+    {},
+    entries.map(([name, value]) => [html("dt", {}, spoken(name)), html("dd", {}, valueWords(value))]),
+  );
 
 export class TileCard {
   element = html("aside", { class: "tile-card", role: "tooltip", hidden: true });

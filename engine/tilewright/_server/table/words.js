@@ -19,10 +19,13 @@ export const withNames = (message, players) =>
 
 export const ruleItems = (rules) => (Array.isArray(rules) ? rules : rules.split("+"));
 
+/** A loose variant goes by its file. */
+export const plainName = (item) => item.replace(/^.*\/|\.rules$/g, "");
+
 export function rulesTitle(rules) {
   const [game, ...others] = ruleItems(rules)
     .filter((item) => !item.includes("="))
-    .map((item) => title(item.replace(/^.*\/|\.rules$/g, "")));
+    .map((item) => title(plainName(item)));
   return others.length ? `${game} with ${listed(others)}` : game;
 }
 
