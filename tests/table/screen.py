@@ -124,7 +124,7 @@ class Screen:
     def play(self, move, player=0):
         """Clicks together a move, given as data or as text, and checks that the page sends just that."""
         if isinstance(move, str):
-            move = next(legal for legal in self.state(player)["moves"] if legal["text"] == move)
+            move = {legal["text"]: legal for legal in self.state(player)["moves"]}[move]
         count, confirm = len(self.sent), self.find(f'.dock [data-move="{move["text"]}"]')
         for index, argument in enumerate(move["arguments"]):
             if argument["type"] == "rotation":

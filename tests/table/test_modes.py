@@ -32,7 +32,7 @@ def test_a_curtain_falls_between_players_with_secrets(screen):
 
 def test_a_link_for_each_seat(new_screen):
     host, ann, bo = new_screen(), new_screen(), new_screen(is_phone=True)
-    host.set_up("Carcassonne", [("Ann", ""), ("Bo", "")], ["Private hand"], mode="A link")
+    host.set_up("Carcassonne", [("Ann", ""), ("Bo", "")], ["Open display", "Private hand"], mode="A link")
     host.start()
     links = {name: host.page.get_by_label(f"Link for {name}").input_value() for name in ("Ann", "Bo", "Onlookers")}
     assert not any(host.host in link for link in [*links.values(), host.page.url])
@@ -46,7 +46,7 @@ def test_a_link_for_each_seat(new_screen):
         guest.visit(links[name])
     expect(bo.find(".prompt")).to_have_text("Waiting for Ann…")
     expect(bo.find('[data-zone="private_hand.hand"] .tile')).to_have_count(3)
-    expect(host.find(".tile")).to_have_count(0)
+    expect(host.find('[data-zone="private_hand.hand"]')).to_have_count(0)
 
     ann.play("take")
     expect(bo.find('[data-zone="table"] .tile')).to_have_count(1)

@@ -37,7 +37,7 @@ SCENES = [
     (HOUSE_RULES, "score p2 2", "draw E", "offer p2; p2: buy; draw U; place 1,0 0; pass; p2: use E", [0, 0]),
     (HOUSE_RULES, "score p2 2", "draw E", "offer p2; p2: decline", [0, 2]),
     (HOUSE_RULES, "score p2 2", "draw E", "keep; place 0,-1 180; follower S", [2, 2]),
-    (IN_REACH, "score p1 1", DEALT, "open E; place 0,-1 180; follower S; reveal C", [4, 0]),
+    (IN_REACH, "score p1 1", DEALT, "open E; place 0,-1 180; follower S; reveal A", [4, 0]),
     (IN_REACH, "score p1 1", DEALT, "hand E; place 0,-1 180; follower S; deal p1 A; p2: take", [5, 0]),
 ]
 
