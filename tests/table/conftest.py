@@ -1,5 +1,6 @@
 """One server and one browser for all tests of the table."""
 
+import functools
 import os
 import re
 import shutil
@@ -19,7 +20,7 @@ QUIET = [
     "--disable-sync",
     "--no-first-run",
 ]
-WIDE = {"viewport": {"width": 1360, "height": 860}}
+WIDE = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
@@ -55,28 +56,37 @@ def origin(browser, tmp_path_factory):
             server.terminate()
 
 
-@pytest.fixture
-def new_screen(browser, origin):
-    """Each is a browser of its own. None may log an error, or ask another site for anything."""
-    screens = []
+@pytest.fixture(scope="package")
+def window(browser, origin):
+    """Gives the browser window of that name. They are slow to open, so tests share them."""
 
-    def new_screen(is_phone=False):
-        context = browser.new_context(reduced_motion="reduce", **(PHONE if is_phone else WIDE))
+    @functools.cache
+    def window(name):
+        context = browser.new_context(reduced_motion="reduce", **(WIDE if name == "screen" else PHONE))
         context.set_default_timeout(60_000)
-        screens.append(Screen(context.new_page(), origin, is_phone))
-        return screens[-1]
+        return Screen(context.new_page(), origin, is_phone=name != "screen")
 
-    yield new_screen
-    for screen in screens:
-        screen.page.context.close()
-    assert [problem for screen in screens for problem in screen.problems] == []
+    return window
+
+
+def watched(screen):
+    """No page may log an error, or ask another site for anything."""
+    yield screen
+    problems = list(screen.problems)
+    screen.clear()
+    assert problems == []
 
 
 @pytest.fixture
-def screen(new_screen):
-    return new_screen()
+def screen(window):
+    yield from watched(window("screen"))
 
 
 @pytest.fixture
-def phone(new_screen):
-    return new_screen(is_phone=True)
+def phone(window):
+    yield from watched(window("phone"))
+
+
+@pytest.fixture
+def other_phone(window):
+    yield from watched(window("other phone"))

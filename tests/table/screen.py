@@ -20,6 +20,13 @@ class Screen:
         page.on("pageerror", lambda error: self.problems.append(error.stack))
         page.on("request", self.note_request)
 
+    def clear(self):
+        if self.page.url.startswith(self.origin):
+            self.page.evaluate("localStorage.clear()")
+        self.page.goto("about:blank")
+        self.game = self.host = None
+        self.problems, self.sent, self.expected_errors = [], [], []
+
     def note_message(self, message):
         if message.type == "error" and not any(text in message.text for text in self.expected_errors):
             self.problems.append(message.text)

@@ -30,8 +30,8 @@ def test_a_curtain_falls_between_players_with_secrets(screen):
     assert len(hand_on(screen)) == 4
 
 
-def test_a_link_for_each_seat(new_screen):
-    host, ann, bo = new_screen(), new_screen(), new_screen(is_phone=True)
+def test_a_link_for_each_seat(screen, phone, other_phone):
+    host, ann, bo = screen, phone, other_phone
     host.set_up("Carcassonne", [("Ann", ""), ("Bo", "")], ["Open display", "Private hand"], mode="A link")
     host.start()
     links = {name: host.page.get_by_label(f"Link for {name}").input_value() for name in ("Ann", "Bo", "Onlookers")}

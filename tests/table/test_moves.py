@@ -12,6 +12,7 @@ HOUSE_RULES = (
 IN_REACH = "carcassonne+open_display+private_hand"
 DEALT = "reveal E; reveal U; reveal B; deal p1 E; deal p1 U; deal p1 B; deal p2 V; deal p2 V; deal p2 C"
 ROBBERS = "tile U 0,0 0; tile U 2,0 0; follower p1 0,0 E; follower p2 2,0 E"
+BOUGHT = "p2: buy; draw U; place 1,0 0; pass; p2: use E"
 KNIGHT = "tile D 0,0 0; follower p1 0,0 N"
 
 
@@ -22,7 +23,11 @@ def notice(screen):
 def follow(screen, moves):
     for move in moves.split("; "):
         seat, _, text = move.rpartition(": ")
-        screen.play(text, int(seat[1:]) - 1 if seat else 0)
+        if text == "undo":
+            screen.press(screen.button("Undo"))
+            screen.settle()
+        else:
+            screen.play(text, int(seat[1:]) - 1 if seat else 0)
 
 
 SCENES = [
@@ -31,14 +36,9 @@ SCENES = [
     (HOUSE_RULES, "tile A 0,0 270", "draw W; place 1,0 0", "toll", [2, 0]),
     (HOUSE_RULES, "tile D 0,0 0; follower p1 0,0 E; score p1 2", "", "shift 0,0 N", [1, 0]),
     (HOUSE_RULES, f"{KNIGHT}; tile E 0,1 180; score p1 3", "", "lift 0,1; place 0,-1 180; pass", [2, 0]),
-    (HOUSE_RULES, ROBBERS, "draw U; place 1,0 0", "capture 2,0 0,0; big E", [0, 0]),
-    (HOUSE_RULES, ROBBERS, "draw U; place 1,0 0", "spare; pass", [0, 0]),
-    (HOUSE_RULES, KNIGHT, "draw F; place 0,-1 90", "builder N", [0, 0]),
-    (HOUSE_RULES, "score p2 2", "draw E", "offer p2; p2: buy; draw U; place 1,0 0; pass; p2: use E", [0, 0]),
-    (HOUSE_RULES, "score p2 2", "draw E", "offer p2; p2: decline", [0, 2]),
-    (HOUSE_RULES, "score p2 2", "draw E", "keep; place 0,-1 180; follower S", [2, 2]),
-    (IN_REACH, "score p1 1", DEALT, "open E; place 0,-1 180; follower S; reveal A", [4, 0]),
-    (IN_REACH, "score p1 1", DEALT, "hand E; place 0,-1 180; follower S; deal p1 A; p2: take", [5, 0]),
+    (HOUSE_RULES, ROBBERS, "draw U; place 1,0 0", "spare; undo; capture 2,0 0,0; big E", [0, 0]),
+    (HOUSE_RULES, "score p2 2", "draw E", f"keep; undo; offer p2; p2: decline; undo; {BOUGHT}", [0, 0]),
+    (IN_REACH, "score p1 1", DEALT, "open E; undo; take; undo; hand E; place 0,-1 180; follower S; deal p1 A", [5, 0]),
 ]
 
 

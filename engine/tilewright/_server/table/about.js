@@ -23,9 +23,8 @@ export function aboutPanel(table, offer) {
   const brought = named?.flatMap(({ name, needs, uses }) => [name, ...needs, ...(uses ?? [])]);
   const modules = game ? [game, ...game.variants.filter(({ name }) => brought.includes(name))] : [];
   const tiles = [...pieces.tiles.values()].map(({ id, count }) =>
-    tileButton(table, { place: "", owner: null, tile: id }, count > 1 && `×${count}`),
+    tileButton(table, { place: "", owner: null, tile: id }, { note: count > 1 && `×${count}`, loading: "lazy" }),
   );
-  for (const tile of tiles) tile.firstChild.loading = "lazy";
   return [
     html("p", {}, html("code", {}, items.join("+"))),
     modules.map(({ name, description }) => html("p", {}, html("b", {}, title(name)), html("small", {}, description))),

@@ -49,7 +49,7 @@ export class Pieces {
     return face ? this.address(face.svg) : null;
   }
 
-  tileImage = (id) => html("img", { src: this.tileAddress(id), alt: "", draggable: "false" });
+  tileImage = (id, loading) => html("img", { loading, src: this.tileAddress(id), alt: "", draggable: "false" });
   tileName = (id) => this.tiles.get(id)?.name || (id === "?" ? "a hidden tile" : id);
 
   spotsOf(laid) {

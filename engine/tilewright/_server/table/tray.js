@@ -27,7 +27,7 @@ function gallery(table, options) {
       .filter((option) => nameOf(option).includes(wanted))
       .sort((one, other) => nameOf(one).localeCompare(nameOf(other), "en", { numeric: true }))
       .map(({ argument: { place, owner, value }, moves: [{ weight }] }) =>
-        tileButton(table, { place, owner, tile: value }, weight > 1 && `×${weight}`),
+        tileButton(table, { place, owner, tile: value }, { note: weight > 1 && `×${weight}`, loading: "lazy" }),
       );
   const search = html("input", {
     type: "search",

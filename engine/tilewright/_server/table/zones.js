@@ -5,7 +5,7 @@ import { button, classes, html } from "./dom.js";
 import { contentOf, figuresIn } from "./places.js";
 import { counted, spoken, title } from "./words.js";
 
-export function tileButton(table, where, note) {
+export function tileButton(table, where, { note, loading } = {}) {
   const { choice, pieces, card } = table;
   const argument = { ...where, type: "tile", text: where.tile };
   const option = choice.target(argument);
@@ -21,7 +21,7 @@ export function tileButton(table, where, note) {
         event.pointerType === "mouse" && card.showSoon(where, () => element.getBoundingClientRect()),
       onpointerleave: (event) => event.pointerType === "mouse" && card.hide(),
     },
-    pieces.tileImage(where.tile),
+    pieces.tileImage(where.tile, loading),
     note && html("span", { class: "count" }, note),
   );
   return element;
