@@ -1,6 +1,6 @@
 """Whether the stand-in tiles of Neom make a fair game for four.
 
-python benchmarks/neom_balance.py [--bots mcts:200] [--games 600] [--rules neom+neom.tiles=my-tiles.csv]
+python benchmarks/neom_balance.py [--bots mcts:200] [--games 400] [--rules neom+neom.tiles=my-tiles.csv]
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ def show_tiles(title: str, rows: list[dict[str, Any]], count: str, prefix: str =
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name, default in {"bots": "mcts:200", "games": "600", "rules": "neom", "seed": "1"}.items():
+    for name, default in {"bots": "mcts:200", "games": "400", "rules": "neom", "seed": "2"}.items():
         parser.add_argument(f"--{name}", default=default)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=".") as folder:
