@@ -50,7 +50,9 @@ def main(arguments: list[str]) -> int:
         sys.exit("tilewright needs Python 3.11 or later.")
     set_up({EXTRAS[word] for word in arguments[:1] if word in EXTRAS})
     if arguments[:1] == ["pytest"]:
-        return subprocess.run([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT).returncode
+        return subprocess.run(
+            [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]], cwd=ROOT
+        ).returncode
     return subprocess.run([PYTHON, "-m", "tilewright", *arguments]).returncode
 
 

@@ -25,6 +25,7 @@ def test_a_refusal_says_why_and_names_no_folder(start):
     assert (refusal["rule"], refusal["file"]) == ("placeable.edges", "carcassonne/turn.rules")
     assert game("play", 0, move="place 1,0 270") == {"code": "illegal", **refusal}
     assert game("why_not", 0, move="place 0,-1 180") == {"refusal": None}
+    assert [[own["action"] for own in game("view", who)["actions"]] for who in (0, 1, None)] == [["place"], [], []]
 
 
 @pytest.mark.parametrize(
