@@ -7,11 +7,11 @@ import subprocess
 import sys
 from typing import Any
 
+# A process starts with its parent's peak, so a small one stands in between.
 _WITH_PEAK_MEMORY = """
-import atexit, resource, sys
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
-from tilewright._cli import main
-main()
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "tilewright", *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 """
 
 
