@@ -56,9 +56,9 @@ def waits(folder: Path) -> None:
 
     print(f"`check` and `test` after an edit: {median(edit):.2f} s")
 
-    many = ["simulate", "carcassonne", "--games", 400_000, "--seed", 1, "--jobs"]
-    gain = median(lambda _: seconds(cache, *many, 1) / seconds(cache, *many, 2), 3)
-    print(f"two processes against one, 400,000 games: {gain:.2f} times")
+    many = ["simulate", "carcassonne", "--games", 1_000_000, "--seed", 1, "--jobs"]
+    gain = seconds(cache, *many, 1) / seconds(cache, *many, 2)
+    print(f"two processes against one, 1,000,000 games: {gain:.2f} times")
 
 
 def memory(folder: Path) -> None:
@@ -89,7 +89,7 @@ def python_api(folder: Path) -> None:
     for _ in range(70):
         game.play(game.legal_moves()[0])
     print(f"clone(): {min(timeit.repeat(game.clone, number=10_000)) * 100:.2f} microseconds")
-    print(f"legal_moves() and play(): {median(lambda _: api(base, 300)[0]):.0f} games a second")
+    print(f"legal_moves() and play(): {median(lambda _: api(base, 300)[0], 15):.0f} games a second")
     costs = median(lambda _: api(base, 300)[1]), median(lambda _: api(tenfold, 5)[1])
     print("microseconds for each listed move: {:.2f} with 72 tiles, {:.2f} with 720".format(*costs))
 

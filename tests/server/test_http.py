@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -6,6 +7,9 @@ import pytest
 from support import command, record
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
+
+# All phases take a minute.
+PHASES = "examples,coverage,fuzzing" if os.environ.get("TILEWRIGHT_FUZZ") else "fuzzing"
 
 
 def updates(server, game, **more):
@@ -107,7 +111,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(ser
         "--exclude-method",
         "DELETE",
         "--phases",
-        "examples,coverage,fuzzing",
+        PHASES,
     ]
     words += ["--suppress-health-check", "all", "--request-timeout", "120"]
     done = subprocess.run(

@@ -20,8 +20,8 @@ from tilewright._program import Gauge
 EDGE_EVERY = 4  # where the edge needs games of its own, so many seeds have one
 MOST_USUAL_GAMES, FEWEST_USUAL_GAMES = 2000, 20
 _PILOT_GAMES = 4
-# Moves tried, times the size of the state: about twenty seconds of one core.
-_USUAL_EFFORT_OF_A_SIDE = 8 * 10**10
+# Moves tried, times the size of the state: about fifteen seconds of one core.
+_USUAL_EFFORT_OF_A_SIDE = 6 * 10**10
 
 
 @dataclass(frozen=True, slots=True)

@@ -120,7 +120,7 @@ class Game:
         lane = match.lane_of(None if player is None else self._seat(player))
         if lane is None:
             return []
-        return [move for move, _ in self.chance_moves()] if match.is_chance else match.listed(lane)
+        return match.listed(lane) if match.seat_in(lane) else [move for move, _ in self.chance_moves()]
 
     def chance_moves(self) -> list[tuple[Move, int]]:
         """Chance's moves, each with its weight: in how many equally likely ways it can come."""

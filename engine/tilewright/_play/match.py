@@ -16,6 +16,7 @@ from tilewright._play.runtime import Runtime, seed_bits
 from tilewright._program import Ask
 
 MOST_IN_A_ROW = 20_000  # chance moves or defaults
+_MOST_KNOWN = 20_000
 
 
 class Played(NamedTuple):
@@ -183,10 +184,16 @@ class Match:
         return refusal or Refusal(self.runtime.program.actions[keys[0] - 1].origin.rule, "That move is not legal.")
 
     def play(self, text: str, seat: int | None, number: int) -> None:
-        try:
-            lane, keys = self.understood(split(text), seat)
-        except Refused as refused:
-            raise IllegalMove(text, number, refused.refusal) from None
+        known, ask = self.runtime.known_moves, self.state[self.runtime.waiting_at]
+        lane, keys = 0, known.get((ask, text)) if seat is None else None
+        if keys is None:
+            written = split(text)
+            try:
+                lane, keys = self.understood(written, seat)
+            except Refused as refused:
+                raise IllegalMove(text, number, refused.refusal) from None
+            if ask and not written.seat and len(known) < _MOST_KNOWN and len(text) < 100:
+                known[ask, text] = keys
         if not self.apply(lane, keys, number):
             refusal = self.why_not(text, seat)
             assert refusal is not None
@@ -194,12 +201,13 @@ class Match:
 
     def apply(self, lane: int, keys: tuple[int, ...], number: int) -> bool:
         """Play a move if it is legal."""
-        machine, seat, together = self.runtime.machine, self.seat_in(lane), lane and self.note_together(lane)
+        runtime = self.runtime
+        machine, seat, together = runtime.machine, self.state[runtime.asked + lane], lane and self.note_together(lane)
         with machine.lock:
             machine.want(keys)
             if not self.call("play_written", lane):
                 return False
-            listed = tuple(machine.read("written", 0, self.runtime.notation.row))
+            listed = tuple(machine.read("written", 0, runtime.notation.row))
         self.last = _new_played((self.last, listed, lane, seat, together, number))
         return True
 
@@ -215,12 +223,13 @@ class Match:
         return any(action.is_default and self.apply(lane, (action.number,), number) for action in actions)
 
     def play_by_lot(self, seed: int) -> None:
-        machine, lane = self.runtime.machine, self.lane_of(None) or 0
-        seat, together = self.seat_in(lane), lane and self.note_together(lane)
+        runtime, last = self.runtime, self.last
+        machine, lane = runtime.machine, 0 if self.state[runtime.waiting_at] else self.lanes()[0]
+        seat, together = self.state[runtime.asked + lane], lane and self.note_together(lane)
         with machine.lock:
             row = self.call("play_by_lot", seed_bits(seed))
-            keys = tuple(machine.read("written", row, row + self.runtime.notation.row))
-        self.last = _new_played((self.last, keys, lane, seat, together, self.next_number))
+            keys = tuple(machine.read("written", row, row + runtime.notation.row))
+        self.last = _new_played((last, keys, lane, seat, together, last.number + 1 if last else 1))
 
     def play_chance(self) -> None:
         in_a_row = 0

@@ -80,6 +80,7 @@ class Runtime:
         self.first_zone = next((z.number for z in program.zones if z.type == ZONE and not z.per_player), 0)
         self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
         self.openings: dict[tuple[int, int], State] = {}
+        self.known_moves: dict[tuple[int, str], tuple[int, ...]] = {}  # the keys of a text, in a step of lane 0
         self.relatives = {program.purpose: self}
 
     def __reduce__(self) -> tuple[object, ...]:
