@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import errno
+import gc
 import io
 import os
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # starting and compiling make many objects and little garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name must not stop a batch on a narrow code page
@@ -18,6 +20,7 @@ def main() -> None:
 
             app(prog_name="tilewright")
         finally:
+            gc.freeze()  # so that Python does not look through them all as it exits
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
