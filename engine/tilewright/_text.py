@@ -41,3 +41,8 @@ def plain(text: str) -> str:
         return text
     # In pieces, as the time to sort a run of accents grows with the square of its length.
     return _BEYOND_ASCII.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text.translate(_PLAIN))
+
+
+def caseless(text: str) -> str:
+    """The same whatever the letter case and spacing."""
+    return " ".join(text.casefold().split())

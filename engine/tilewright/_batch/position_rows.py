@@ -13,6 +13,7 @@ from tilewright._errors import Place, listing, mistake, shortened, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine, Program
 from tilewright._syntax.node import Node
 from tilewright._syntax.sheets import Row, folded, read_sheet, whole_number
+from tilewright._text import caseless
 from tilewright._types import CELL, NUMBER, ROTATION, Type
 
 _PLAYER, _OWN_TILE = "player", "tile"
@@ -167,7 +168,7 @@ def _columns(line: PositionLine) -> list[str]:
 
 
 def _identity(row: Row) -> str:
-    return " ".join(row[_PLAYER].text.casefold().split())
+    return caseless(row[_PLAYER].text)
 
 
 def _own_id(row: Row) -> Place:

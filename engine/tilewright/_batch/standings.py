@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from tilewright._play.records import Result
+from tilewright._text import caseless
 
 if TYPE_CHECKING:
     import sqlite3
@@ -26,7 +27,7 @@ class _Player:
 
 
 def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return caseless(unicodedata.normalize("NFKC", name))
 
 
 def is_unnamed(result: Result) -> bool:

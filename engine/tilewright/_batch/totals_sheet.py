@@ -10,9 +10,9 @@ from pathlib import Path
 from tilewright._batch.files import Found
 from tilewright._check.printed import SHEET_TRUTHS
 from tilewright._errors import Place, RulesError, TilewrightError, mistake
-from tilewright._syntax.sheets import Sheet, read_sheet, whole_number
+from tilewright._syntax.sheets import Row, Sheet, read_sheet, whole_number
+from tilewright._text import caseless
 
-Row = dict[str, Place]
 _Key = tuple[str, str]  # a game's id, and the name of its rules
 _COLUMNS = ("date", "id", "game", "player", "total", "wins")
 _DATED = ("date", "id")
@@ -81,7 +81,7 @@ def _games(sheet: Sheet) -> list[tuple[_Key, list[Row]]]:
 def _results(rows: list[Row]) -> dict[str, object]:
     names, totals, winners = set(), [], []
     for seat, row in enumerate(rows):
-        name = " ".join(row["player"].text.casefold().split())
+        name = caseless(row["player"].text)
         if not name or name in names:
             again = "This player stands twice in one game. Give each game an id of its own."
             raise mistake(again if name else "Every row names its player.", row["player"])

@@ -11,7 +11,7 @@ from tilewright._batch.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
 from tilewright._batch.json_records import GAP
 from tilewright._errors import RecordError, listing, shortened, suggestion
 from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES
-from tilewright._text import plain
+from tilewright._text import caseless, plain
 
 TYPED_FORMAT = 1
 _HEADERS = ("format", "id", "rules", "players")
@@ -59,7 +59,7 @@ def typed_games(name: str, text: Cursor) -> Iterator[Found]:
             lines, start, last, size, keys, names = [], number, number, 0, set(), set()
         keys.add(key if is_header else "")
         if key == "players":
-            names = {_folded(player) for player in re.split("[,;]", value)}
+            names = {caseless(player) for player in re.split("[,;]", value)}
         size += number - last + (LARGEST_RECORD + 1 if line is None else len(line))
         if size <= LARGEST_RECORD:
             lines.append("\n" * (number - last) + content)
@@ -72,13 +72,9 @@ def _content(line: str) -> str:
     return _TURN_NUMBER.sub("", _COMMENT.sub("", plain(line)).strip())
 
 
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
-
-
 def _labelled(line: str) -> tuple[str, str]:
     found = _LABEL.match(line)
-    return (_folded(found[1]), found[2].strip()) if found else ("", line)
+    return (caseless(found[1]), found[2].strip()) if found else ("", line)
 
 
 def _is_misspelt_header(key: str) -> bool:
@@ -155,7 +151,7 @@ def _typed_line(text: str, number: int, players: int | list[str] | None) -> Type
 
 
 def _seat(mover: str, players: int | list[str] | None) -> int:
-    names = [_folded(name) for name in players] if isinstance(players, list) else []
+    names = [caseless(name) for name in players] if isinstance(players, list) else []
     if names.count(mover) == 1:
         return names.index(mover) + 1
     if (seat := _SEAT.fullmatch(mover)) and int(seat[1]):
