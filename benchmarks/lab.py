@@ -14,13 +14,13 @@ from pathlib import Path
 
 import tilewright
 from commands import peak_megabytes, result_of
-from tilewright._batch.runs import Run
-from tilewright._batch.seating import Seating, seated
-from tilewright._batch.workers import Workers, usable_cores
 from tilewright._lab.findings import Entry, findings_of
+from tilewright._lab.runs import Run
+from tilewright._lab.seating import Seating, seated
 from tilewright._lab.study import Side, Study
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
+from tilewright._workers.pool import Workers, usable_cores
 
 SEARCHERS = {"carcassonne": "mcts:4000", "neom": "mcts:3000"}
 SMALL_RUNS, SMALL, LARGE = 400, 40, 40_000

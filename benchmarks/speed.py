@@ -19,14 +19,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tilewright._batch.game_files import GameFiles
-from tilewright._batch.runs import Run
-from tilewright._batch.seating import Seating, seated
-from tilewright._batch.simulation import Simulation
-from tilewright._batch.workers import Workers
 from tilewright._cli.score import score
+from tilewright._lab.game_files import GameFiles
+from tilewright._lab.runs import Run
+from tilewright._lab.seating import Seating, seated
+from tilewright._lab.simulation import Simulation
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
+from tilewright._workers.pool import Workers
 
 ROUNDS = 7
 BASE = "base games, native"

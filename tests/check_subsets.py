@@ -10,9 +10,9 @@ import random
 import sys
 
 from tilewright import RulesError
-from tilewright._batch.workers import Workers, in_chunks
 from tilewright._build import checked_rules
 from tilewright._selection import select
+from tilewright._workers.pool import Workers, in_chunks
 
 EXPANSIONS = ["carcassonne", "river", "inns", "traders"]
 HOUSE_RULES = [

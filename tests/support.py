@@ -103,8 +103,8 @@ def validator(name):
 
 def scored(*files, rules=None, additions=(), explain=False, jobs=1):
     """What `score --json` gives, without a process of its own."""
-    from tilewright._batch.scoring import score_files, scorer_for
-    from tilewright._batch.workers import Workers
+    from tilewright._scoring.scorer import score_files, scorer_for
+    from tilewright._workers.pool import Workers
 
     scorer = scorer_for(rules, list(additions), explain, "python")
     return [result for _, result in score_files(map(str, files), scorer, Workers(jobs))]

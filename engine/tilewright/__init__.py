@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tilewright._play.notation import Move
     from tilewright._play.records import replay, score
     from tilewright._play.rules import Rules, load
+    from tilewright._text import decode
 
 __version__ = VERSION
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Rules",
     "RulesError",
     "TilewrightError",
+    "decode",
     "hookimpl",
     "load",
     "replay",
@@ -38,6 +40,7 @@ _LAZY = {
     "Game": "_play.game",
     "Move": "_play.notation",
     "Rules": "_play.rules",
+    "decode": "_text",
     "hookimpl": "_host",
     "load": "_play.rules",
     "replay": "_play.records",

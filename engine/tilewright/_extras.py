@@ -7,6 +7,10 @@ from importlib.util import find_spec
 from tilewright._errors import UsageError
 
 
+def install_command(extra: str) -> str:
+    return f'pip install "tilewright[{extra}]"'
+
+
 def require_extra(extra: str, wanted_for: str, *packages: str) -> None:
     if not all(find_spec(package) for package in packages):
-        raise UsageError(f'{wanted_for} needs the extra `{extra}`. Run: pip install "tilewright[{extra}]"')
+        raise UsageError(f"{wanted_for} needs the extra `{extra}`. Run: {install_command(extra)}")

@@ -47,6 +47,11 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
+    def tilewright_recognisers(self) -> Mapping[str, Callable[[bytes], bool]]:
+        """Return tests by the suffix of this plugin's importers. Each says whether a file's bytes are for that one."""
+        raise NotImplementedError
+
+    @_hookspec
     def tilewright_painters(self, game: str) -> Mapping[str, str | Callable[..., str | None]] | None:
         """Return art for the parts of this game's pictures, each as SVG or a function that gives it; or None."""
         raise NotImplementedError

@@ -7,7 +7,7 @@ import pytest
 import tilewright
 from sheet_forms import as_text
 from support import DATA, EVERYTHING, ROOT, command, lines, record
-from tilewright._batch.positions import score_positions
+from tilewright._scoring.positions import score_positions
 from tilewright._selection import select
 
 BOARD = (DATA / "format-1/board.csv").read_text()

@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 import tilewright
 from support import VILLAGE, record
-from tilewright._batch.files import parse_record, records_in
 from tilewright._errors import RecordError
+from tilewright._formats.files import parse_record, records_in
 
 RECORDS = [record(VILLAGE, players=["Zoë", "Bo"], id=number) for number in range(3)]
 LINES = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in RECORDS)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from support import VILLAGE, command, json_lines, record
-from tilewright._batch.folders import with_folders_opened
 from tilewright._errors import UsageError
+from tilewright._formats.folders import with_folders_opened
 
 RECORD = json.dumps(record(VILLAGE))
 

@@ -13,12 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
 from support import DATA, ROOT
-from tilewright._batch import own_tiles
-from tilewright._batch.positions import score_positions
-from tilewright._batch.tile_sheet import tile_table
 from tilewright._build import checked_rules
+from tilewright._formats.tile_sheet import tile_table
+from tilewright._scoring import own_tiles
+from tilewright._scoring.positions import score_positions
 from tilewright._selection import select
-from tilewright._syntax.sheets import guarded, read_sheet
+from tilewright._sheets.tables import guarded, read_sheet
 
 TILES = """id,name,deck,players,type,roads,points,needs,produces,pollutes,effect
 well,"Öl, süß",start,1+,resource,NESW,-1,,oil,yes,

@@ -5,9 +5,9 @@ import json
 import pytest
 import tilewright
 from support import DATA, command
-from tilewright._batch.positions import score_positions
-from tilewright._batch.tile_sheet import tile_table, write_sheet
 from tilewright._build import checked_rules
+from tilewright._formats.tile_sheet import tile_table, write_sheet
+from tilewright._scoring.positions import score_positions
 from tilewright._selection import select
 
 TILES = (DATA / "format-1/tiles.csv").read_text("utf-8-sig")

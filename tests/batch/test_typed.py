@@ -4,9 +4,9 @@ import re
 import pytest
 import tilewright
 from support import DATA, EVERYTHING, command, json_lines, play_randomly, played, scored
-from tilewright._batch.edges import edges_of
-from tilewright._batch.files import parse_record, records_in
-from tilewright._batch.spelling import spelt_out
+from tilewright._formats.edges import edges_of
+from tilewright._formats.files import parse_record, records_in
+from tilewright._formats.spelling import spelt_out
 
 SAMPLE = DATA / "format-1/typed.txt"
 

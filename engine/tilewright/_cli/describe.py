@@ -26,11 +26,11 @@ def describe(
 
     Example: tilewright describe carcassonne+inns+village
     """
-    from tilewright._batch.files import written_whole
     from tilewright._build import checked_rules
     from tilewright._describe.handout import as_html
     from tilewright._describe.outline import outline_of
     from tilewright._describe.text import as_text
+    from tilewright._formats.files import written_whole
 
     with plain_errors():
         if (html and as_json) or (output and not html):

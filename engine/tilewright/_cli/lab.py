@@ -181,12 +181,12 @@ class _Order:
             return self.findings(load_sides)
 
     def findings(self, load_sides: Callable[[], tuple[Side, ...]]) -> dict[str, Any]:
-        from tilewright._batch.game_files import GameFiles
-        from tilewright._batch.workers import Workers, usable_cores
         from tilewright._lab.findings import findings_of
+        from tilewright._lab.game_files import GameFiles
         from tilewright._lab.study import Study
         from tilewright._lab.wording import summary_of, warnings_of
         from tilewright._play.bots import bot_named
+        from tilewright._workers.pool import Workers, usable_cores
 
         seating = playing.seating_for(self.bots, self.players, self.seed, self.max_moves)
         files, weaker = GameFiles(self.csv, self.records), bot_named(self.weaker)

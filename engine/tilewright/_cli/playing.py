@@ -15,11 +15,11 @@ from tilewright._cli.common import console, counted, tell
 from tilewright._errors import UsageError
 
 if TYPE_CHECKING:
-    from tilewright._batch.game_files import GameFiles
-    from tilewright._batch.runs import Job, S
-    from tilewright._batch.seating import Seating
-    from tilewright._batch.workers import Workers
+    from tilewright._lab.game_files import GameFiles
+    from tilewright._lab.runs import Job, S
+    from tilewright._lab.seating import Seating
     from tilewright._selection import Selection
+    from tilewright._workers.pool import Workers
 
 MOST_GAMES = 10**12
 PlayersOption = Annotated[int, typer.Option(min=1, max=12, metavar="N", help="How many players.")]
@@ -40,7 +40,7 @@ MaxMovesOption = Annotated[
 
 
 def seating_for(bots: str, players: int, seed: int | None, max_moves: int) -> Seating:
-    from tilewright._batch.seating import Seating, seated
+    from tilewright._lab.seating import Seating, seated
 
     return Seating(seated(bots, players), secrets.randbelow(1_000_000) if seed is None else seed, max_moves)
 
@@ -58,7 +58,7 @@ def require_distinct(outputs: Iterable[Path | None], selections: Iterable[Select
 
 
 def play_all(job: Job[S], games: int, seed: int, files: GameFiles, workers: Workers) -> S:
-    from tilewright._batch.runs import Run
+    from tilewright._lab.runs import Run
 
     run = Run(job, games, files.outputs())
     if run.done:

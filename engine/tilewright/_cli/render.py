@@ -35,9 +35,9 @@ def render(
 
     Example: tilewright render games.jsonl --game 2 --move 40 -o game.svg
     """
-    from tilewright._batch.files import checked, parse_record
-    from tilewright._batch.one_record import chosen_record, folder_of, match_after, with_additions
-    from tilewright._batch.picture_files import PICTURE_SUFFIXES, write_picture
+    from tilewright._formats.files import checked, parse_record
+    from tilewright._formats.one_record import chosen_record, folder_of, match_after, with_additions
+    from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._pictures.position import picture_of_match
     from tilewright._play.records import stale_warning
     from tilewright._play.runtime import chosen_backend, runtime_for

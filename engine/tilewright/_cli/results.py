@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from typing import IO, Any, Protocol, TextIO
 
-from tilewright._batch.csv_rows import CsvRows
-from tilewright._batch.files import Found
 from tilewright._cli.common import table_text
 from tilewright._cli.ledger import ledger_text
+from tilewright._formats.csv_rows import CsvRows
+from tilewright._formats.files import Found
 
 Result = dict[str, Any]
 _GAMES_A_TABLE = 200

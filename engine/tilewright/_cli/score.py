@@ -25,8 +25,8 @@ from tilewright._cli.common import (
 from tilewright._errors import UsageError
 
 if TYPE_CHECKING:
-    from tilewright._batch.files import Found
     from tilewright._cli.results import Form
+    from tilewright._formats.files import Found
 
 _FORMS = {".jsonl": "json", ".json": "json", ".csv": "csv", ".txt": "table"}
 
@@ -60,8 +60,8 @@ def score(
 
     Example: tilewright score games.jsonl --with village --explain
     """
-    from tilewright._batch.scoring import score_files, scorer_for
-    from tilewright._batch.workers import Workers
+    from tilewright._scoring.scorer import score_files, scorer_for
+    from tilewright._workers.pool import Workers
 
     with plain_errors(), ExitStack() as stack:
         targets = _targets(as_json, csv, output)
@@ -98,8 +98,8 @@ def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[
 
 
 def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: list[Path]) -> list[str]:
-    from tilewright._batch.folders import needs_no_rules, with_folders_opened
-    from tilewright._batch.scoring import NO_RULES_IN_SHEET, is_sheet
+    from tilewright._formats.folders import needs_no_rules, with_folders_opened
+    from tilewright._scoring.scorer import NO_RULES_IN_SHEET, is_sheet
 
     files, passed_over = with_folders_opened(files, rules, additions, outputs)
     for note in passed_over:
@@ -115,8 +115,8 @@ def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: 
 
 
 def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -> Form:
-    from tilewright._batch.files import written_whole
     from tilewright._cli.results import Csv, JsonLines, Tables
+    from tilewright._formats.files import written_whole
 
     out = stack.enter_context(written_whole(path)) if path else sys.stdout
     if form == "csv":
@@ -129,8 +129,8 @@ def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -
 def _write(
     results: Iterable[tuple[Found, dict[str, Any]]], forms: list[Form], by_player: bool, shows_errors: bool
 ) -> Counter[str]:
-    from tilewright._batch.standings import Standings, is_unnamed
     from tilewright._cli.results import where
+    from tilewright._scoring.standings import Standings, is_unnamed
 
     counts: Counter[str] = Counter()
     standings = Standings()

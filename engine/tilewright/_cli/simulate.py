@@ -41,11 +41,11 @@ def simulate(
 
     Example: tilewright simulate carcassonne+village --bots greedy,random --games 1000 --seed 1
     """
-    from tilewright._batch.game_files import GameFiles
-    from tilewright._batch.simulation import Simulation, purpose_for
-    from tilewright._batch.workers import Workers
+    from tilewright._lab.game_files import GameFiles
+    from tilewright._lab.simulation import Simulation, purpose_for
     from tilewright._play.runtime import runtime_for
     from tilewright._selection import select
+    from tilewright._workers.pool import Workers
 
     with plain_errors():
         selection, files = select(rules), GameFiles(csv, records)

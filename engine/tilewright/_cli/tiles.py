@@ -27,10 +27,10 @@ def tiles(
 
     Example: tilewright tiles neom -o my-tiles.csv
     """
-    from tilewright._batch.edges import edges_of
-    from tilewright._batch.picture_files import PICTURE_SUFFIXES, write_picture
-    from tilewright._batch.tile_sheet import is_complete, tile_table, write_sheet
     from tilewright._build import checked_rules
+    from tilewright._formats.edges import edges_of
+    from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
+    from tilewright._formats.tile_sheet import is_complete, tile_table, write_sheet
     from tilewright._pictures.tile_sheet import picture_of_tiles
     from tilewright._play.runtime import runtime_for
 

@@ -11,9 +11,9 @@ from tilewright._compose.sheet_tiles import headings_of, tile_of
 from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
 from tilewright._host import Catalogue
 from tilewright._selection import SHEET_SUFFIXES, Selection, beneath
+from tilewright._sheets.tables import read_sheet
 from tilewright._syntax.node import Node
 from tilewright._syntax.parser import parse_file
-from tilewright._syntax.sheets import read_sheet
 from tilewright._text import decode
 
 LANGUAGE_VERSION = 1

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tilewright._errors import Place, mistake
+from tilewright._sheets.tables import Row, Sheet, folded, whole_number
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.parser import parse_within
-from tilewright._syntax.sheets import Row, Sheet, folded, whole_number
 
 OWN_COLUMNS = ("id", "name", "count", "effect")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from tilewright._batch.seating import WHOLE_WIN
 from tilewright._lab.intervals import LEVEL, Estimate, estimate, games_to_settle, holm, win_rate
+from tilewright._lab.seating import WHOLE_WIN
 from tilewright._lab.study import Side, Study
 from tilewright._lab.sums import SideSums, StudySums
 from tilewright._types import DESIGN

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tilewright._batch.contests import Contest
-from tilewright._batch.seating import WHOLE_WIN
+from tilewright._lab.contests import Contest
+from tilewright._lab.seating import WHOLE_WIN
 from tilewright._lab.watching import Watched
 from tilewright._play.bots import Bot
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from tilewright._batch.files import written_whole
+from tilewright._formats.files import written_whole
 from tilewright._lab import wording
 from tilewright._lab.findings import Entry
 from tilewright._lab.plots import plots_of

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tilewright._batch.contests import Contest
-from tilewright._batch.game_files import GameFiles, Played
-from tilewright._batch.runs import Texts
-from tilewright._batch.seating import Seating, rotated
 from tilewright._errors import RulesError
+from tilewright._lab.contests import Contest
+from tilewright._lab.game_files import GameFiles, Played
 from tilewright._lab.metrics import Edge, Metric, edge_values, metrics_of, values_of, win_shares
+from tilewright._lab.runs import Texts
+from tilewright._lab.seating import Seating, rotated
 from tilewright._lab.sums import Highlight, StudySums, best_of, side_sums
 from tilewright._lab.watching import Watched, watch
 from tilewright._play.bots import Bot

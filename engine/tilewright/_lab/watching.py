@@ -6,9 +6,9 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tilewright._batch.contests import Contest
 from tilewright._errors import RulesError
 from tilewright._kernel.memory import LOG_LINES
+from tilewright._lab.contests import Contest
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tilewright._batch.game_files import GameFiles
-from tilewright._batch.runs import Texts
-from tilewright._batch.seating import WHOLE_WIN, Seating
 from tilewright._errors import RulesError
 from tilewright._kernel.memory import GAMES_AT_ONCE
+from tilewright._lab.game_files import GameFiles
+from tilewright._lab.runs import Texts
+from tilewright._lab.seating import WHOLE_WIN, Seating
 from tilewright._play.bots import Bot
 from tilewright._play.reading import Reading
 from tilewright._play.runtime import Runtime

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from tilewright._batch.files import EMPTY, NEITHER, parse_record, records_in
-from tilewright._batch.unpacking import suffix_of
 from tilewright._errors import TilewrightError, UsageError, listing
+from tilewright._formats.files import EMPTY, NEITHER, parse_record, records_in
+from tilewright._formats.unpacking import suffix_of
 from tilewright._host import JSON_SUFFIXES, catalogue
 from tilewright._selection import SHEET_SUFFIXES, select
 from tilewright._text import decode
@@ -108,8 +108,8 @@ def _holds_records(path: Path) -> bool:
 
 
 def needs_no_rules(sheet: Path) -> bool:
-    from tilewright._batch.positions import rules_of_sheet
-    from tilewright._batch.totals_sheet import totals_in_sheet
+    from tilewright._formats.totals_sheet import totals_in_sheet
+    from tilewright._scoring.positions import rules_of_sheet
 
     try:
         return bool(totals_in_sheet(str(sheet)) or rules_of_sheet(sheet))

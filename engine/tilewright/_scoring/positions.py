@@ -6,13 +6,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tilewright._batch.position_rows import PositionRows, SetupLine
 from tilewright._errors import IllegalMove, Place, RulesError, listing, mistake, shortened
+from tilewright._formats.position_rows import PositionRows, SetupLine
 from tilewright._play.notation import Unreadable
 from tilewright._play.records import Result, result_of
 from tilewright._play.runtime import Runtime, runtime_for
 from tilewright._selection import Selection
-from tilewright._syntax.sheets import stated_rules
+from tilewright._sheets.tables import stated_rules
 
 _LARGEST = 1_000_000  # bytes
 
@@ -26,7 +26,7 @@ def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -
     lines, names = rows.setup(), rows.names()
     _require_enough(rows, *program.players)
     if tiles := rows.own_tiles():
-        from tilewright._batch.own_tiles import WithOwnTiles
+        from tilewright._scoring.own_tiles import WithOwnTiles
 
         # These tiles are scored once, so compiling them natively would not pay.
         runtime = WithOwnTiles(runtime, tiles, "python" if backend == "auto" else backend)

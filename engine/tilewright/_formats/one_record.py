@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import islice
 from pathlib import Path
 
-from tilewright._batch.files import Found, parse_record, records_in
-from tilewright._batch.spelling import spelt_out
-from tilewright._batch.typed_games import is_typed
 from tilewright._build import split_by_game
 from tilewright._errors import RecordError, UsageError, mistake, shortened
+from tilewright._formats.files import Found, parse_record, records_in
+from tilewright._formats.spelling import spelt_out
+from tilewright._formats.typed_games import is_typed
 from tilewright._play.match import Match
 from tilewright._play.records import Record, read_record
 from tilewright._play.runtime import Runtime

@@ -7,8 +7,8 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from tilewright._batch.cursor import LARGEST_RECORD, Found
 from tilewright._errors import RecordError, TilewrightError
+from tilewright._formats.cursor import LARGEST_RECORD, Found
 from tilewright._host import Importer
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from tilewright._compose.sheet_tiles import tile_of
 from tilewright._errors import Place, listing, mistake, shortened, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine, Program
+from tilewright._sheets.tables import Row, folded, read_sheet, whole_number
 from tilewright._syntax.node import Node
-from tilewright._syntax.sheets import Row, folded, read_sheet, whole_number
 from tilewright._text import caseless
 from tilewright._types import CELL, NUMBER, ROTATION, Type
 

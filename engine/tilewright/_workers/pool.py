@@ -32,7 +32,7 @@ class Workers:
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
         """Only a few tasks are under way at a time, so memory does not grow with their number."""
         if self.scheduler is not None:
-            from tilewright._batch.cluster import on_cluster
+            from tilewright._workers.cluster import on_cluster
 
             yield from on_cluster(self.scheduler, work, tasks)
         elif self.jobs == 1:

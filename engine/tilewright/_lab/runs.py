@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Generic, Protocol, Self, TypeVar
 
 from tilewright import _cache
-from tilewright._batch.workers import Workers
 from tilewright._errors import UsageError
+from tilewright._workers.pool import Workers
 
 _CHUNK_SECONDS = 0.25
 _LARGEST_CHUNK = 5000

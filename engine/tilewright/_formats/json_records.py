@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tilewright._batch.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
 from tilewright._errors import RecordError, shortened
+from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
 
 DEEPEST_NESTING = 100
 _TOO_DEEP = f"A record is nested at most {DEEPEST_NESTING} levels deep, and this one is deeper."

@@ -9,6 +9,7 @@ import warnings
 from typing import Any
 
 from tilewright._errors import RulesError, mistake, shortened
+from tilewright._extras import install_command
 
 Grid = list[list[str]]
 _LARGEST_UNPACKED = 10_000_000
@@ -22,7 +23,7 @@ def openpyxl() -> Any:
     try:
         import openpyxl
     except ImportError:
-        raise mistake('xlsx files need an extra. Run `pip install "tilewright[xlsx]"`, or use CSV.') from None
+        raise mistake(f"xlsx files need the extra `xlsx`. Use CSV, or run: {install_command('xlsx')}") from None
     return openpyxl
 
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
-from tilewright._batch.edges import Lying, edges_of, told_apart
-from tilewright._batch.typed_games import TypedLine
 from tilewright._errors import IllegalMove, RecordError, TilewrightError, listing, shortened, suggestion
+from tilewright._formats.edges import Lying, edges_of, told_apart
+from tilewright._formats.typed_games import TypedLine
 from tilewright._play.notation import Unreadable, split
 from tilewright._play.reader import Reader
 from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES

@@ -7,10 +7,10 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from tilewright._batch.files import Found
 from tilewright._check.printed import SHEET_TRUTHS
 from tilewright._errors import Place, RulesError, TilewrightError, mistake
-from tilewright._syntax.sheets import Row, Sheet, read_sheet, whole_number
+from tilewright._formats.files import Found
+from tilewright._sheets.tables import Row, Sheet, read_sheet, whole_number
 from tilewright._text import caseless
 
 _Key = tuple[str, str]  # a game's id, and the name of its rules

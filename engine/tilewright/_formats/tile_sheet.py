@@ -6,12 +6,12 @@ import csv
 import re
 from pathlib import Path
 
-from tilewright._batch.files import replacing
 from tilewright._check.checker import Checked, Design
 from tilewright._check.shapes import RIM, SIDES, FactValue, Terrain
 from tilewright._check.world import World
-from tilewright._syntax.sheets import guarded
-from tilewright._syntax.workbooks import openpyxl
+from tilewright._formats.files import replacing
+from tilewright._sheets.tables import guarded
+from tilewright._sheets.workbooks import openpyxl
 from tilewright._types import DESIGN, NUMBER, TRUTH, Type
 
 Cell = str | int

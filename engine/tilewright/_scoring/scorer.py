@@ -8,11 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tilewright._batch.files import Found, checked, parse_record, records_in
-from tilewright._batch.typed_games import is_typed
-from tilewright._batch.workers import Workers, in_chunks
 from tilewright._build import build, completed, split_by_game
 from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, mistake
+from tilewright._formats.files import Found, checked, parse_record, records_in
+from tilewright._formats.typed_games import is_typed
 from tilewright._host import catalogue
 from tilewright._play.notation import split
 from tilewright._play.record_format import checked_record
@@ -20,6 +19,7 @@ from tilewright._play.records import Record, Result, failure, result_of, stale_w
 from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
 from tilewright._play.totals import is_totals, totals_result
 from tilewright._selection import SHEET_SUFFIXES, Selection, items_of, select
+from tilewright._workers.pool import Workers, in_chunks
 
 NO_RULES_IN_SHEET = "A sheet of boards needs its rules. Write `rules: GAME` above its header, or add --rules GAME."
 _CHUNK = 64
@@ -70,7 +70,7 @@ class Scorer:
             return result
 
     def score_sheet(self, path: Path) -> Result:
-        from tilewright._batch.positions import rules_of_sheet, score_positions
+        from tilewright._scoring.positions import rules_of_sheet, score_positions
 
         named = "" if self.rules else rules_of_sheet(path)
         if named is None:
@@ -112,7 +112,7 @@ class Scorer:
 
     def played(self, record: Record, runtime: Runtime) -> Result:
         if is_typed(record):
-            from tilewright._batch.spelling import spelt_out
+            from tilewright._formats.spelling import spelt_out
 
             record = spelt_out(record, runtime)
         return result_of(record, runtime, self.explain)
@@ -183,7 +183,7 @@ def is_whole_sheet(found: Found) -> bool:
 
 
 def _in_sheet(name: str) -> list[Found]:
-    from tilewright._batch.totals_sheet import totals_in_sheet
+    from tilewright._formats.totals_sheet import totals_in_sheet
 
     return totals_in_sheet(name) or [Found(name, 1, "")]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tilewright._batch.contests import Contest
 from tilewright._errors import Problem, RulesError, TilewrightError, UsageError
+from tilewright._lab.contests import Contest
 from tilewright._play.bots import Bot, BotError, bot_named
 from tilewright._play.runtime import Runtime, mixed_bits
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
-from tilewright._batch.cursor import TOO_LONG, Cursor, Found
-from tilewright._batch.json_records import GAP, json_records, parse_json
-from tilewright._batch.typed_games import HEADER, parse_typed, typed_games
-from tilewright._batch.unpacking import opened, suffix_of
 from tilewright._errors import RecordError, UsageError
+from tilewright._formats.cursor import TOO_LONG, Cursor, Found
+from tilewright._formats.json_records import GAP, json_records, parse_json
+from tilewright._formats.typed_games import HEADER, parse_typed, typed_games
+from tilewright._formats.unpacking import opened, suffix_of
 from tilewright._host import JSON_SUFFIXES, catalogue
 from tilewright._play.record_format import checked_record
 
@@ -46,7 +46,7 @@ def records_in(name: str) -> Iterator[Found]:
     try:
         with opened(name) as stream:
             if suffix not in JSON_SUFFIXES and (importer := catalogue().importers.get(suffix)):
-                from tilewright._batch.importing import imported
+                from tilewright._formats.importing import imported
 
                 records = imported(name, stream, importer)
             else:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from tilewright._batch.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
-from tilewright._batch.json_records import GAP
 from tilewright._errors import RecordError, listing, shortened, suggestion
+from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
+from tilewright._formats.json_records import GAP
 from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES
 from tilewright._text import caseless, plain
 

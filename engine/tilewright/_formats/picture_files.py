@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tilewright._batch.files import replacing
+from tilewright._formats.files import replacing
 from tilewright._pictures.png import has_font, png_of
 
 PICTURE_SUFFIXES = (".svg", ".png")

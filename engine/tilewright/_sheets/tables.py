@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tilewright._errors import Place, listing, mistake, shortened
-from tilewright._syntax.workbooks import Grid, pages_of
+from tilewright._sheets.workbooks import Grid, pages_of
 from tilewright._text import decode, plain
 
 Row = dict[str, Place]  # by column; the text of each Place is the cell's content

@@ -1,1 +1,0 @@
-"""Many games at once: scoring files of records, and simulating."""

@@ -1,0 +1,1 @@
+"""The one scorer behind the command, Python and the service; and standings."""

@@ -1,0 +1,1 @@
+"""Reads tables from CSV and xlsx, for sheets of tiles, of boards and of totals alike."""
