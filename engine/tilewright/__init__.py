@@ -13,14 +13,20 @@ from tilewright._version import VERSION
 
 if TYPE_CHECKING:
     from tilewright._host import hookimpl
+    from tilewright._lab.api import compare, simulate, sweep
+    from tilewright._lab.results import CompareResult, SimulateResult, SweepResult
     from tilewright._play.game import Game
     from tilewright._play.notation import Move
-    from tilewright._play.records import replay, score
+    from tilewright._play.records import replay
     from tilewright._play.rules import Rules, load
+    from tilewright._scoring.api import ScoreResults, score, score_files
+    from tilewright._scoring.results import ScoreResult
+    from tilewright._scoring.standings import Standing
     from tilewright._text import decode
 
 __version__ = VERSION
 __all__ = [
+    "CompareResult",
     "Game",
     "IllegalMove",
     "Move",
@@ -28,23 +34,42 @@ __all__ = [
     "Refusal",
     "Rules",
     "RulesError",
+    "ScoreResult",
+    "ScoreResults",
+    "SimulateResult",
+    "Standing",
+    "SweepResult",
     "TilewrightError",
+    "compare",
     "decode",
     "hookimpl",
     "load",
     "replay",
     "score",
+    "score_files",
+    "simulate",
+    "sweep",
 ]
 
 _LAZY = {
+    "CompareResult": "_lab.results",
     "Game": "_play.game",
     "Move": "_play.notation",
     "Rules": "_play.rules",
+    "ScoreResult": "_scoring.results",
+    "ScoreResults": "_scoring.api",
+    "SimulateResult": "_lab.results",
+    "Standing": "_scoring.standings",
+    "SweepResult": "_lab.results",
+    "compare": "_lab.api",
     "decode": "_text",
     "hookimpl": "_host",
     "load": "_play.rules",
     "replay": "_play.records",
-    "score": "_play.records",
+    "score": "_scoring.api",
+    "score_files": "_scoring.api",
+    "simulate": "_lab.api",
+    "sweep": "_lab.api",
 }
 
 if not TYPE_CHECKING:

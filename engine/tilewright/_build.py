@@ -56,7 +56,7 @@ def build(selection: Selection, purpose: Purpose = "play", sources: Mapping[str,
     )
     if (entry := _cache.read(key)) is not None:
         program: Program = pickle.loads(entry)
-        if is_current(program, sources):
+        if is_current(program, {**selection.sources(), **(sources or {})}):
             return program
     program = compiled(checked_rules(selection, sources, watched=purpose == "watch"), purpose)
     _cache.write(key, pickle.dumps(program))
@@ -94,12 +94,13 @@ def split_by_game(selection: Selection) -> dict[str, Selection]:
     parts: dict[str, Selection] = {}
 
     def add(game: str, part: Selection) -> None:
-        parts[game] = parts.get(game, Selection()).adding(part)
+        shared = Selection(texts=selection.texts, functions=selection.functions)
+        parts[game] = parts.get(game, shared).adding(part)
 
     for path in selection.files:
         from tilewright._compose.modules import Composition, read_module
 
-        module = read_module(Composition({}, selection, {}), path)
+        module = read_module(Composition({}, selection, selection.sources()), path)
         games[module.name] = [module.game]
         add(module.game, Selection(files=(path,)))
     items = [(name, Selection(names=(name,))) for name in selection.names]

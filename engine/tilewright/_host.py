@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +23,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OWN_SUFFIXES = (*JSON_SUFFIXES, *SHEET_SUFFIXES, ".txt", ".gz", ".rules")
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
-_HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \t]+(\w+)", re.MULTILINE)
+RULES_HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \t]+(\w+)", re.MULTILINE)
 
 
 class Hooks:
@@ -72,6 +73,7 @@ class Offer:
 class Importer:
     plugin: str
     read: Callable[[bytes], Iterable[Mapping[str, Any]]]
+    recognises: Callable[[bytes], bool] | None = None
 
 
 @dataclass(slots=True)
@@ -128,11 +130,13 @@ def catalogue() -> Catalogue:
                         if name in (*BUILT_IN_BOTS, *found.bots) or not re.fullmatch("[a-z][a-z0-9_]*", name):
                             raise mistake(f"the name of the bot `{name}` is taken, or is not one word in small letters")
                     found.bots.update(bots)
+                recognisers = ChainMap(*manager.subset_hook_caller("tilewright_recognisers", others)())
                 for importers in manager.subset_hook_caller("tilewright_importers", others)():
                     for suffix in importers:
                         if suffix in (*_OWN_SUFFIXES, *found.importers) or not re.fullmatch(r"\.[a-z0-9]+", suffix):
                             raise mistake(f"the suffix `{suffix}` is taken, or is not a dot and small letters")
-                    found.importers |= {suffix: Importer(entry.name, read) for suffix, read in importers.items()}
+                    for suffix, read in importers.items():
+                        found.importers[suffix] = Importer(entry.name, read, recognisers.get(suffix))
                 found.offers += offers
         except Exception as error:  # a stranger's code may raise anything, and must not take the others down
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")
@@ -146,7 +150,7 @@ def catalogue() -> Catalogue:
 
 def header_of(path: Path) -> tuple[str, str, str] | None:
     """What a rules file is, its name and its game, found without parsing it."""
-    found = _HEADER.search(decode(path.read_bytes()))
+    found = RULES_HEADER.search(decode(path.read_bytes()))
     return (found[1], found[2], found[2] if found[1] == "game" else found[3]) if found else None
 
 

@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tilewright._callables import UserCallable
 from tilewright._errors import Place, mistake, shortened
 
 RulesName = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -26,11 +27,21 @@ class Selection:
     names: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     settings: tuple[tuple[str, str, str | Path], ...] = ()  # variant, parameter, value
+    # Only a program can give these.
+    texts: tuple[tuple[Path, bytes], ...] = ()  # they stand in for the files on disk
+    functions: tuple[tuple[str, UserCallable], ...] = ()  # they come before the plugins'
 
     def adding(self, other: Selection) -> Selection:
         """Both selections together; where both set a parameter, the other wins."""
         values = {(module, name): value for module, name, value in (*self.settings, *other.settings)}
-        return _sorted({*self.names, *other.names}, {*self.files, *other.files}, values)
+        return replace(
+            _sorted({*self.names, *other.names}, {*self.files, *other.files}, values),
+            texts=tuple(sorted(dict(self.texts + other.texts).items())),
+            functions=tuple(sorted(dict(self.functions + other.functions).items())),
+        )
+
+    def sources(self) -> dict[str, bytes]:
+        return {str(path): data for path, data in self.texts}
 
     def paths(self) -> list[Path]:
         return [*self.files, *(value for _, _, value in self.settings if isinstance(value, Path))]

@@ -14,7 +14,7 @@ from tilewright._compose.modules import Home
 from tilewright._compose.rulebook import Rule
 from tilewright._compose.sheet_tiles import OWN_COLUMNS
 from tilewright._errors import listing, mistake, shortened, suggestion
-from tilewright._sheets.tables import folded, whole_number
+from tilewright._sheets.cells import folded, whole_number
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._types import DESIGN, NUMBER, SEGMENT, TERRAIN, TRUTH, Type
 

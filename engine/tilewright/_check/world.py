@@ -15,7 +15,7 @@ from tilewright._compose.rulebook import Rule, Rulebook
 from tilewright._errors import Place, listing, mistake, suggestion
 from tilewright._kernel.cells import EDGE_MASK, FARTHEST
 from tilewright._program import Gauge, Origin, Zone
-from tilewright._sheets.tables import folded
+from tilewright._sheets.cells import folded
 from tilewright._syntax.node import Node
 from tilewright._types import (
     BOARD,

@@ -11,7 +11,6 @@ from tilewright._cli.common import (
     Backend,
     JsonOption,
     RulesArgument,
-    counted,
     plain_errors,
     show,
     show_json,
@@ -21,6 +20,7 @@ from tilewright._cli.common import (
 from tilewright._cli.ledger import ledger_text
 from tilewright._errors import Problem, RulesError, listing
 from tilewright._selection import Selection, select
+from tilewright._text import counted
 
 if TYPE_CHECKING:
     from tilewright._play.runtime import Runtime

@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 from tilewright._cli.authoring import whole
-from tilewright._cli.common import JsonOption, RulesArgument, plain_errors, short_path, show, show_json, tell
+from tilewright._cli.common import (
+    ForceOption,
+    JsonOption,
+    RulesArgument,
+    plain_errors,
+    short_path,
+    show,
+    show_json,
+    tell,
+)
 from tilewright._errors import UsageError
 from tilewright._selection import select
 
@@ -21,6 +30,7 @@ def describe(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the handout here.")
     ] = None,
+    force: ForceOption = False,
 ) -> None:
     """Show the combined rules: every name that a variant can refer to, and who added, replaced or dropped what.
 
@@ -30,15 +40,15 @@ def describe(
     from tilewright._describe.handout import as_html
     from tilewright._describe.outline import outline_of
     from tilewright._describe.text import as_text
-    from tilewright._formats.files import written_whole
+    from tilewright._formats.outputs import Output, check_outputs
 
     with plain_errors():
         if (html and as_json) or (output and not html):
             raise UsageError("Choose --html or --json; --output goes with --html.")
-        outline = outline_of(checked_rules(whole(select(rules))))
+        outline = outline_of(checked := checked_rules(whole(select(rules))))
         if output:
-            with written_whole(output) as file:
-                file.write(as_html(outline, rules))
+            check_outputs([file := Output(output, "describe", force)], checked.world.composition.files)
+            file.write(as_html(outline, rules).encode(errors="backslashreplace"))
             tell(f"The handout is in {output}.")
         elif html:  # in ASCII, so that no console's code page can garble it
             sys.stdout.write(as_html(outline, rules).encode("ascii", "xmlcharrefreplace").decode() + "\n")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tilewright._cli.common import short_path, table_text
+from tilewright._cli.common import short_path
+from tilewright._display.terminal import table_text
 
 
 def ledger_text(ledger: list[dict[str, Any]], players: Sequence[str] | None = None) -> str:

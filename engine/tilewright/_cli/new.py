@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import keyword
+import os
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tilewright._cli.common import plain_errors, show
+from tilewright._cli.common import ForceOption, plain_errors, show
 from tilewright._errors import UsageError, listing, suggestion
 from tilewright._text import decode
 from tilewright._version import VERSION
@@ -66,11 +67,14 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The variant's name: small letters, digits and _.")],
     game: Annotated[str, typer.Option("--for", metavar="GAME", help="The game that it changes.")],
     package: Annotated[bool, typer.Option("--package", help="Make it a plugin that pip can install.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Write a variant to start from, with an example that passes.
 
     Example: tilewright new big_cities --for carcassonne
     """
+    from tilewright._formats.outputs import Output, check_outputs
+
     with plain_errors():
         if not re.fullmatch(r"[a-z]([a-z0-9_]{0,58}[a-z0-9])?", name) or keyword.iskeyword(name):
             raise UsageError(f"`{name}` cannot be a variant's name. Use small letters, digits and _, as in `my_rule`.")
@@ -82,14 +86,15 @@ def new(
         if package:
             files[home / "pyproject.toml"] = _PYPROJECT.format(**fields)
             files[path.with_name("__init__.py")] = _MODULE.format(**fields)
-        if home.exists():
-            raise UsageError(f"{home} exists already. Choose another name.")
+        if os.path.lexists(home) and not force:
+            raise UsageError(f"{home} exists already. Choose another name, or add --force to replace it.")
         try:
-            for file, text in files.items():
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_text(text, encoding="utf-8")
+            path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
+        check_outputs(outputs := [Output(file, "new", force) for file in files], ())
+        for output in outputs:
+            output.write(files[output.path].encode())
     show(f"Wrote {path}. Edit it, then run:\n  tilewright test ./{path.as_posix()}")
     if package:
         show(f"  pip install -e ./{home}")

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli.common import Backend, BackendOption, plain_errors, tell
-from tilewright._errors import IllegalMove, RecordError, RulesError, UsageError, listing, shortened
-from tilewright._selection import SHEET_SUFFIXES, items_of, select
+from tilewright._cli.common import Backend, BackendOption, ForceOption, plain_errors, tell
+from tilewright._errors import IllegalMove, RecordError, RulesError, TilewrightError, UsageError, listing, shortened
+
+_AS_SETUP = "Write its position as a record's `setup`."
 
 
 def render(
@@ -29,53 +30,53 @@ def render(
         list[str] | None,
         typer.Option("--with", metavar="ITEM+...", help="Add variants or parameters to the record's rules."),
     ] = None,
+    force: ForceOption = False,
     backend: BackendOption = Backend.auto,
 ) -> None:
     """Draw the position of a recorded game, as an onlooker or one player sees it.
 
     Example: tilewright render games.jsonl --game 2 --move 40 -o game.svg
     """
-    from tilewright._formats.files import checked, parse_record
-    from tilewright._formats.one_record import chosen_record, folder_of, match_after, with_additions
+    from tilewright._formats.outputs import STANDARD_INPUT, Output, check_outputs, protect
     from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._pictures.position import picture_of_match
-    from tilewright._play.records import stale_warning
-    from tilewright._play.runtime import chosen_backend, runtime_for
+    from tilewright._scoring.api import scorer_for
+    from tilewright._scoring.one_game import chosen_entry, match_after
 
     with plain_errors():
         if output.suffix.lower() not in PICTURE_SUFFIXES:
             raise UsageError(f"The name of a picture ends in .svg or .png, and {output} does not.")
-        _require_records(file)
-        chosen_backend(backend.value)
-        added = select([item for text in additions or () for item in items_of(text)])
-        found = chosen_record(file, game)
+        _require_file(file)
+        scorer, target = scorer_for(rules, additions, False, backend.value), Output(output, "render", force)
+        check_outputs([target], [STANDARD_INPUT if file == "-" else file, *scorer.choice.files_read])
+        entry = chosen_entry(file, game)
+        if not isinstance(entry.content, dict | TilewrightError):
+            raise UsageError(f"{file} is a sheet or has only totals, and only records can be drawn. {_AS_SETUP}")
         try:
-            record = parse_record(found)
-            if rules is not None and isinstance(record, dict):
-                record.setdefault("rules", "")
-            record = checked(record, found)
-            named = select(record["rules"], confined_to=folder_of(file)) if rules is None else select(rules)
-            runtime = runtime_for(with_additions(named, added) if additions else named, backend.value)
-            match = match_after(record, runtime, move)
+            if isinstance(entry.content, TilewrightError):
+                raise entry.content
+            runtime = scorer.runtime(entry, "full")
+            match = match_after(entry.content, runtime, move)
         except (RecordError, IllegalMove, RulesError) as error:
-            if isinstance(error, RulesError) and (rules is not None or additions):
-                raise  # the options may be to blame, not the record
-            tell(f"{'standard input' if file == '-' else file}:{error._line or found.line}: {error}")
+            tell(f"{'standard input' if file == '-' else file}:{error._line or entry.line}: {error}")
             raise typer.Exit(1) from None
+        if (added := scorer.choice.additions) and runtime.program.game not in added:
+            raise UsageError(
+                f"--with names something for {listing(added)}, but this is a game of {runtime.program.game}."
+            )
         picture = picture_of_match(match, None if player is None else _player(player, match.player_names()))
-        stale = stale_warning(record, runtime) if rules is None and not additions else None
-        for warning in filter(None, (stale, write_picture(picture, output))):
+        stale = scorer.stale_warning(entry)
+        protect(scorer.choice.files_read, [target])
+        for warning in filter(None, (stale, write_picture(picture, target))):
             tell(f"warning: {warning}")
         tell(f"Picture written to {output}.")
 
 
-def _require_records(file: str) -> None:
+def _require_file(file: str) -> None:
     if file != "-" and Path(file).is_dir():
         raise UsageError(f"{file} is a folder; name a file in it.")
     if file != "-" and not Path(file).exists():
         raise UsageError(f"There is no file {file}.")
-    if file.lower().endswith(SHEET_SUFFIXES):
-        raise UsageError(f"{file} is a sheet, and only records can be drawn. Write its position as a record's `setup`.")
 
 
 def _player(wanted: str, names: list[str]) -> int:

@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilewright._cli.common import (
     Backend,
     BackendOption,
+    ForceOption,
     JobsOption,
     JsonOption,
     SchedulerOption,
-    counted,
     plain_errors,
     short_path,
     tell,
 )
 from tilewright._errors import UsageError
+from tilewright._text import counted
 
 if TYPE_CHECKING:
     from tilewright._cli.results import Form
-    from tilewright._formats.files import Found
+    from tilewright._formats.outputs import Output
+    from tilewright._scoring.batch import Scored
+    from tilewright._scoring.standings import Standings
 
 _FORMS = {".jsonl": "json", ".json": "json", ".csv": "csv", ".txt": "table"}
 
@@ -52,6 +55,7 @@ def score(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this .jsonl, .csv or .txt file.")
     ] = None,
+    force: ForceOption = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
     backend: BackendOption = Backend.auto,
@@ -60,65 +64,57 @@ def score(
 
     Example: tilewright score games.jsonl --with village --explain
     """
-    from tilewright._scoring.scorer import score_files, scorer_for
+    from tilewright._formats.outputs import Output, check_outputs
+    from tilewright._scoring.api import scored, scorer_for
+    from tilewright._scoring.standings import Standings
     from tilewright._workers.pool import Workers
 
     with plain_errors(), ExitStack() as stack:
-        targets = _targets(as_json, csv, output)
+        targets = [(form, Output(path, "score", force) if path else None) for form, path in _targets(as_json, csv, output)]
         if explain and (standings or all(form == "csv" for form, _ in targets)):
             raise UsageError("--explain needs the table of games or --json. Leave out --standings and --csv.")
-        names = _inputs(files, rules, additions or [], [path for _, path in targets if path])
-        scorer = scorer_for(rules, additions or [], explain, backend.value)
-        forms = [_opened(stack, form, path, bool(additions)) for form, path in targets]
-        results = score_files(names, scorer, Workers(jobs, scheduler))
-        counts = _write(results, forms, standings, shows_errors=("json", None) in targets and not standings)
+        outputs = [own or Output.standard("score") for _, own in targets]
+        scorer = scorer_for(rules, additions, explain, backend.value)
+        results = scored(files, scorer, Workers(jobs, scheduler), outputs)
+        check_outputs(outputs, ())
+        forms = [_opened(stack, form, own, bool(additions)) for form, own in targets]
+        table = Standings() if standings else None
+        counts = _write(results, forms, table, shows_errors=("json", None) in targets and not standings)
     sys.stdout.flush()
-    for game, _ in scorer.additions if counts["scored"] and rules is None else ():
-        if game not in scorer.games_met:
+    for game in scorer.choice.additions if counts["scored"] and rules is None else ():
+        if not counts[f"game {game}"]:
             tell(f"warning: --with names something for {game}, but no record of {game} was scored.")
-    tell(_summary(counts, standings, bool(additions)))
+    for warning in table.warnings() if table else ():
+        tell(f"warning: {warning}")
+    tell(" ".join(_summary(counts, table, bool(additions))))
     raise typer.Exit(1 if counts["refused"] else 0)
 
 
 def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[str, Path | None]]:
-    """Each form that is asked for, and its file unless it goes to standard output."""
+    """Gives each form that is asked for, and its file unless it goes to standard output."""
+    from tilewright._formats.inputs import suffix_of
+
     targets: list[tuple[str, Path | None]] = [] if csv is None else [("csv", None if csv == "-" else Path(csv))]
     if csv and csv.lower().endswith((".xlsx", ".xls", ".ods")):
         raise UsageError(f"--csv writes CSV, so {csv} would not open. Name a .csv file.")
     if output:
-        form = _FORMS.get(Path(output.name.lower().removesuffix(".gz")).suffix)
+        # A pipe or a device is not named for what goes through it.
+        by_option = ("json" if as_json else "table") if output.exists() and not output.is_file() else None
+        form = _FORMS.get(suffix_of(output.name), by_option)
         if form is None or (as_json and form != "json"):
             raise UsageError(f"-o takes a {'.jsonl' if as_json else '.jsonl, .csv or .txt'} file, not {output}.")
         targets.append((form, output))
     elif as_json or not targets:
         targets.append(("json" if as_json else "table", None))
-    if len({path and path.resolve() for _, path in targets}) < len(targets):
+    if [path for _, path in targets] == [None, None]:
         raise UsageError("Two outputs would go to one place. Give --csv a file of its own.")
     return targets
 
 
-def _inputs(files: list[str], rules: str | None, additions: list[str], outputs: list[Path]) -> list[str]:
-    from tilewright._formats.folders import needs_no_rules, with_folders_opened
-    from tilewright._scoring.scorer import NO_RULES_IN_SHEET, is_sheet
-
-    files, passed_over = with_folders_opened(files, rules, additions, outputs)
-    for note in passed_over:
-        tell(note)
-    for name in files:
-        if name != "-" and not Path(name).exists():
-            raise UsageError(f"There is no file {name}.")
-        if name != "-" and any(path.exists() and path.samefile(name) for path in outputs):
-            raise UsageError(f"{name} is to be scored, so the results cannot go there. Name another file.")
-        if is_sheet(name) and rules is None and not needs_no_rules(Path(name)):
-            raise UsageError(f"{name}: {NO_RULES_IN_SHEET}")
-    return files
-
-
-def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -> Form:
+def _opened(stack: ExitStack, form: str, output: Output | None, with_before: bool) -> Form:
     from tilewright._cli.results import Csv, JsonLines, Tables
-    from tilewright._formats.files import written_whole
 
-    out = stack.enter_context(written_whole(path)) if path else sys.stdout
+    out = stack.enter_context(output.opened_as_text()) if output else sys.stdout
     if form == "csv":
         from tempfile import TemporaryFile
 
@@ -126,53 +122,31 @@ def _opened(stack: ExitStack, form: str, path: Path | None, with_before: bool) -
     return JsonLines(out) if form == "json" else Tables(out)
 
 
-def _write(
-    results: Iterable[tuple[Found, dict[str, Any]]], forms: list[Form], by_player: bool, shows_errors: bool
-) -> Counter[str]:
-    from tilewright._cli.results import where
-    from tilewright._scoring.standings import Standings, is_unnamed
-
+def _write(games: Iterable[Scored], forms: list[Form], standings: Standings | None, shows_errors: bool) -> Counter[str]:
     counts: Counter[str] = Counter()
-    standings = Standings()
-    for found, result in results:
+    for game in games:
+        result = game.result
         counts["refused" if result["status"] == "error" else "scored"] += 1
         counts.update(key for key in ("totals_only", "before", "winner_changed") if result.get(key))
-        counts[result["status"]] += 1
-        if by_player and result["status"] == "finished":
-            if is_unnamed(result):
-                counts["unnamed"] += 1
-            elif objection := standings.add(result):
-                result["warnings"] = [*result.get("warnings", ()), f"{objection}, so the standings leave it out."]
-        if not shows_errors:
-            _tell_problems(where(found) + ("" if result["id"] is None else f" ({result['id']})"), result)
-        for form in () if by_player else forms:
-            form.add(found, result)
+        counts[f"game {result.get('game')}"] += not result.get("totals_only")
+        if standings and (objection := standings.add(result)):
+            result["warnings"] = [*result.get("warnings", ()), objection]
+        for problem in () if shows_errors else game.problems(short_path):
+            tell(problem)
+        for form in () if standings else forms:
+            form.add(game)
     for form in forms:
-        if by_player:
+        if standings:
             form.standings(standings.rows())
         else:
             form.finish()
     return counts
 
 
-def _summary(counts: Counter[str], by_player: bool, has_additions: bool) -> str:
-    sentences = [f"{counted(counts['scored'], 'game')} scored, {counts['refused']:,} refused."]
-    if by_player and counts["in_progress"]:
-        sentences.append(f"The standings leave out {counted(counts['in_progress'], 'unfinished game')}.")
-    if counts["unnamed"]:
-        sentences.append(f"The standings leave out {counted(counts['unnamed'], 'game')} without names.")
+def _summary(counts: Counter[str], standings: Standings | None, has_additions: bool) -> Iterator[str]:
+    yield f"{counted(counts['scored'], 'game')} scored, {counts['refused']:,} refused."
+    yield from standings.left_out() if standings else ()
     if counts["before"]:
-        sentences.append(f"The winner changes in {counts['winner_changed']:,} of {counts['before']:,}.")
+        yield f"The winner changes in {counts['winner_changed']:,} of {counts['before']:,}."
     if has_additions and counts["totals_only"]:
-        sentences.append(f"--with cannot change the {counts['totals_only']:,} given as totals.")
-    return " ".join(sentences)
-
-
-def _tell_problems(where: str, result: dict[str, Any]) -> None:
-    for warning in result.get("warnings", ()):
-        tell(f"{where}: warning: {warning}")
-    if (error := result.get("error")) and "column" in error:
-        tell(error["message"])
-    elif error:
-        source = error.get("source")
-        tell(f"{where}: {error['message']}" + (f" ({short_path(source['file'])}:{source['line']})" if source else ""))
+        yield f"--with cannot change the {counts['totals_only']:,} given as totals."

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli.common import JsonOption, RulesArgument, counted, plain_errors, show_json, show_table, tell
+from tilewright._cli.common import ForceOption, JsonOption, RulesArgument, plain_errors, show_json, show_table, tell
 from tilewright._errors import UsageError
 from tilewright._selection import SHEET_SUFFIXES, select
+from tilewright._text import counted
 
 
 def tiles(
@@ -20,7 +21,7 @@ def tiles(
             "--output", "-o", metavar="FILE", help="Write a sheet (.csv, .tsv, .xlsx) or a picture (.svg, .png)."
         ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Write over a file that exists.")] = False,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show a game's tiles with their ids and edges, write them as a sheet to edit, or draw them.
@@ -29,8 +30,9 @@ def tiles(
     """
     from tilewright._build import checked_rules
     from tilewright._formats.edges import edges_of
+    from tilewright._formats.outputs import Output, check_outputs
     from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
-    from tilewright._formats.tile_sheet import is_complete, tile_table, write_sheet
+    from tilewright._formats.tile_sheet import is_complete, sheet_bytes, tile_table
     from tilewright._pictures.tile_sheet import picture_of_tiles
     from tilewright._play.runtime import runtime_for
 
@@ -44,13 +46,12 @@ def tiles(
                 raise UsageError(
                     "The name of a sheet ends in .csv, .tsv or .xlsx, and that of a picture in .svg or .png."
                 )
-            if output.exists() and not force:
-                raise UsageError(f"{output} exists already. Choose another name, or add --force.")
+            check_outputs([file := Output(output, "tiles", force)], runtime.program.files)
             if output.suffix.lower() in PICTURE_SUFFIXES:
-                if warning := write_picture(picture_of_tiles(runtime), output):
+                if warning := write_picture(picture_of_tiles(runtime), file):
                     tell(f"warning: {warning}")
             elif is_complete(checked):
-                write_sheet(table, output)
+                file.write(sheet_bytes(table, output.suffix.lower()))
             else:
                 raise UsageError(
                     "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."

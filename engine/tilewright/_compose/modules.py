@@ -107,7 +107,7 @@ def compose(
     selection: Selection, catalogue: Catalogue, complete: bool = False, sources: Mapping[str, bytes] | None = None
 ) -> Composition:
     """With `complete`, the game and the prerequisites are brought in rather than asked for."""
-    return _Composer(Composition({}, selection, sources or {}), catalogue, complete).run()
+    return _Composer(Composition({}, selection, {**selection.sources(), **(sources or {})}), catalogue, complete).run()
 
 
 def read_module(composition: Composition, path: Path) -> Module:
@@ -157,10 +157,10 @@ class _Composer:
         return self.result
 
     def require_functions(self) -> None:
-        known = self.catalogue.functions
+        known = self.catalogue.functions.keys() | dict(self.result.selection.functions)
         for name in (line.node[0] for line in self.result.of_kind("function")):
             if name.text not in known:
-                hint = suggestion(name.text, known) or " Install the plugin that has it."
+                hint = suggestion(name.text, known) or " Install the plugin that has it, or in Python give `functions`."
                 raise mistake(
                     " ".join([f"No plugin offers a function `{name.text}`.{hint}", *self.catalogue.broken]), name.place
                 )

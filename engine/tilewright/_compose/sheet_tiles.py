@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tilewright._errors import Place, mistake
-from tilewright._sheets.tables import Row, Sheet, folded, whole_number
+from tilewright._sheets.cells import folded, whole_number
+from tilewright._sheets.tables import Row, Sheet
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.parser import parse_within
 

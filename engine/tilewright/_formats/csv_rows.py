@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import csv
 import json
-import re
 from collections.abc import Callable, Sequence
 from typing import IO, Any, TextIO
 
+from tilewright._sheets.cells import guarded
+
 Row = dict[str, Any]
-# Where a spreadsheet may start a cell: many split at semicolons, and then ignore the quotes.
-_FORMULA = re.compile(r"(^|[;\t\n])(?=[\s\"]*[=+\-@])")
 
 
 def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
-    return _FORMULA.sub(r"\1'", value.replace("\r", "\n")) if isinstance(value, str) else value
+    return guarded(value) if isinstance(value, str) else value
 
 
 class CsvRows:

@@ -2,36 +2,21 @@
 
 from __future__ import annotations
 
-import io
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from tilewright._errors import RecordError
-from tilewright._text import decode, wide_encoding
 
 LARGEST_RECORD = 16_000_000  # characters
 TOO_LONG = f"A record has at most {LARGEST_RECORD:,} characters, and this one has more."
 _LONGEST_SKIP = 4 * LARGEST_RECORD
-_PIECE = 65_536
 _OVERLAP = 200  # what is looked for is never longer
 _LINE_END = re.compile("\n")
 
 
-class Found(NamedTuple):
-    """The text of one record, or why there is none."""
-
-    file: str
-    line: int
-    text: str
-    problem: str = ""
-    is_typed: bool = False
-
-
 class Cursor:
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self.wide = wide_encoding(stream.peek(4)[:4])
-        # Latin-1 keeps the bytes, so that each record can be decoded by itself.
-        self.source = io.TextIOWrapper(stream, self.wide or "latin-1", errors="replace")
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self.pieces = pieces
         self.window = ""
         self.at = 0
         self.line = 1
@@ -39,13 +24,13 @@ class Cursor:
         self.failure: Exception | None = None
 
     def more(self, wanted: int = 1) -> bool:
-        """Read on, but no further than the end of a line that gives enough: a pipe may have no more yet."""
+        """Reads on, but no further than the piece that gives enough: a pipe may have no more yet."""
         pieces, size = [], 0
         try:
-            while size < wanted and not self.failure and (piece := self.source.readline(_PIECE)):
+            while size < wanted and not self.failure and (piece := next(self.pieces, None)) is not None:
                 pieces.append(piece)
                 size += len(piece)
-        except (OSError, RecordError, UnicodeError) as error:
+        except (OSError, RecordError) as error:
             self.failure = error  # what came before it still counts
         if pieces:
             self.window, self.at = self.window[self.at :] + "".join(pieces), 0
@@ -71,7 +56,7 @@ class Cursor:
     def take(self, end: int) -> str:
         text = self.window[self.at : end]
         self.move_to(end)
-        return text if self.wide or text.isascii() else decode(text.encode("latin-1"))
+        return text
 
     def pass_over(self, gap: re.Pattern[str]) -> str:
         """Move to the next character that is no part of a gap, and give it; nothing at the end."""

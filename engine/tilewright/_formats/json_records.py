@@ -1,4 +1,4 @@
-"""Cuts JSON into records: objects one after another, or in arrays. After a broken one it finds the next."""
+"""Reads JSON records: objects one after another, or in arrays. After a broken one it finds the next."""
 
 from __future__ import annotations
 
@@ -8,15 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from tilewright._errors import RecordError, shortened
-from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
+from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor
+from tilewright._formats.entries import Content, content_of, with_id
 
-DEEPEST_NESTING = 100
-_TOO_DEEP = f"A record is nested at most {DEEPEST_NESTING} levels deep, and this one is deeper."
-_LONG_NUMBER = "This record holds a number with thousands of digits. Put it in quotes."
 # Files that were joined have byte-order marks, or DOS's end mark, in their middle.
-_BLANK = "[ \t\n\x1a\ufeff]+|\xef\xbb\xbf"
-GAP = re.compile(f"(?:{_BLANK})++")
-_GAP_IN_ARRAY = re.compile(f"(?:{_BLANK}|,)++")
+GAP = re.compile("[ \t\n\x1a\ufeff]+")
+_GAP_IN_ARRAY = re.compile("[ \t\n\x1a\ufeff,]+")
 _ARRAY = re.compile(r"\[\s*+([{\]]|\Z)")
 _RECORD = r'(?=\{\s*+"(?:format|id|rules|players|moves|setup|ended_early|engine|meta|seed|totals)"\s*+:)'
 # A line that is indented, or starts with a quote or a closing mark, goes on with the record before it.
@@ -26,40 +23,38 @@ _NEXT_IN_ARRAY = re.compile(rf"{_NEXT_LINE}|, ?{_RECORD}")
 _LONGEST_WORD = 12  # an error this near the window's end may be a word or an escape that is cut in two
 
 
-def json_records(name: str, text: Cursor) -> Iterator[Found]:
-    """Up to the first line that is no JSON."""
+class BrokenJson(RecordError):
+    """Nothing can be said of what this was meant to be."""
+
+
+def json_values(text: Cursor) -> Iterator[tuple[int, object]]:
+    """Gives each value, or a BrokenJson in its place, with its line; up to the first line that is no JSON."""
     in_array, is_broken = False, False
     while first := text.pass_over(_GAP_IN_ARRAY if in_array else GAP):
-        line = text.line
-        if first == "{" and not in_array and (end := _end_of_lone_object(text)):
-            yield Found(name, line, text.take(end))
-        elif first == "[" and _opens_array(text):
+        if first == "[" and _opens_array(text):
             text.move_to(text.at + 1)
             in_array, is_broken = True, False
         elif first == "]" and in_array:
             text.move_to(text.at + 1)
             in_array = False
         elif in_array or first in "{[":
-            found = _value(name, text, _NEXT_IN_ARRAY if in_array else _NEXT)
-            is_broken = is_broken or bool(found.problem)
-            yield found
+            line, value = text.line, _value(text, _NEXT_IN_ARRAY if in_array else _NEXT)
+            is_broken = is_broken or isinstance(value, BrokenJson)
+            yield line, value
             if not in_array and text.window.startswith(",", text.at):
                 text.move_to(text.at + 1)
         else:
             return
     if in_array and not is_broken and not text.failure:
-        yield Found(name, text.line - (text.column == 1), "", "The array has no closing `]`. Is the file cut short?")
+        yield text.line - (text.column == 1), BrokenJson("The array has no closing `]`. Is the file cut short?")
 
 
-def _end_of_lone_object(text: Cursor) -> int:
-    """JSON Lines is cut without parsing it, which is left to the workers."""
-    window, start = text.window, text.at
-    end = len(window) - 1
-    if window.endswith("}\n") and window.find("\n", start) == end and end - start <= LARGEST_RECORD:
-        objects = window.count("{", start)
-        if objects == 1 or (objects == window.count("}", start) and not re.search(r"\}[ ,]*\{", window)):
-            return end
-    return 0
+def content_of_json(value: object) -> Content:
+    if isinstance(value, BrokenJson):
+        return value
+    if isinstance(value, _Repeating):
+        return with_id(RecordError(f"The key `{shortened(value.repeated, 40)}` stands twice. Keep one."), value)
+    return content_of(value)
 
 
 def _opens_array(text: Cursor) -> bool:
@@ -68,13 +63,13 @@ def _opens_array(text: Cursor) -> bool:
     return found is not None
 
 
-def _value(name: str, text: Cursor, next_record: re.Pattern[str]) -> Found:
-    line = text.line
+def _value(text: Cursor, next_record: re.Pattern[str]) -> object:
     while True:
         try:
-            _, end = _SCANNER.raw_decode(text.window, text.at)
+            value, end = _DECODER.raw_decode(text.window, text.at)
             if end - text.at <= LARGEST_RECORD:
-                return Found(name, line, text.take(end))
+                text.move_to(end)
+                return value
             problem = TOO_LONG
         except json.JSONDecodeError as error:
             may_go_on = error.msg.startswith("Unterminated") or (
@@ -82,57 +77,35 @@ def _value(name: str, text: Cursor, next_record: re.Pattern[str]) -> Found:
             )
             if may_go_on and text.grow():
                 continue
+            is_cut = may_go_on or _NEXT.search(text.window, text.at, error.pos + 1) or error.doc[error.pos] == "\n"
+            what = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+            advice = "Is it cut short?" if is_cut else "A record is one JSON object."
+            problem = f"This is not valid JSON: {what} at {text.place_of(error.pos)}. {advice}"
             if may_go_on and len(text.window) - text.at > LARGEST_RECORD:
                 problem = TOO_LONG
-            elif may_go_on or _NEXT.search(text.window, text.at, error.pos + _LONGEST_WORD):
-                problem = _not_json(error, text.place_of(error.pos), "Is it cut short?")
-            else:
-                problem = _not_json(error, text.place_of(error.pos))
         except RecursionError:
-            problem = _TOO_DEEP
+            problem = "This JSON is nested too deeply to be read."
         except ValueError:
-            problem = _LONG_NUMBER
+            problem = "This record holds a number with thousands of digits. Put it in quotes."
         text.move_to(text.at + 1)
         text.skip_to(next_record)
-        return Found(name, line, "", problem)
+        return BrokenJson(problem)
 
 
-def _not_json(error: json.JSONDecodeError, place: str, advice: str = "A record is one JSON object.") -> str:
-    what = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-    return f"This is not valid JSON: {what} at {place}. {advice}"
+class _Repeating(dict[str, Any]):
+    """An object in which a key stands twice, so that one of its values would be lost."""
+
+    repeated = ""
 
 
-def parse_json(found: Found) -> Any:
-    try:
-        value = _DECODER.decode(found.text)
-    except json.JSONDecodeError as error:
-        raise RecordError(_not_json(error, f"line {found.line + error.lineno - 1}, column {error.colno}")) from None
-    except RecursionError:
-        raise RecordError(_TOO_DEEP) from None
-    except ValueError:
-        raise RecordError(_LONG_NUMBER) from None
-    if found.text.count("[") + found.text.count("{") > DEEPEST_NESTING and _is_too_deep(value):
-        raise RecordError(_TOO_DEEP)
-    return value
-
-
-def _is_too_deep(value: object) -> bool:
-    level: list[Any] = [value]
-    for _ in range(DEEPEST_NESTING):
-        inside = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
-        level = [item for items in inside for item in items if isinstance(item, dict | list)]
-    return bool(level)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = dict(pairs)
-    if len(result) < len(pairs) and ("moves" in result or "players" in result):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise RecordError(f"The key `{shortened(key, 40)}` stands twice. Keep one.")
-            seen.add(key)
-    return result
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(result := dict(pairs)) == len(pairs):
+        return result
+    marked = _Repeating()
+    for key, value in pairs:
+        marked.repeated = key if key in marked else marked.repeated
+        marked[key] = value
+    return marked
 
 
 def _number(text: str) -> int | float:
@@ -140,5 +113,4 @@ def _number(text: str) -> int | float:
     return int(text[:-2]) if text.endswith(".0") else float(text)
 
 
-_SCANNER = json.JSONDecoder()
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)

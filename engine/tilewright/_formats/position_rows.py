@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from tilewright._compose.sheet_tiles import tile_of
 from tilewright._errors import Place, listing, mistake, shortened, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine, Program
-from tilewright._sheets.tables import Row, folded, read_sheet, whole_number
+from tilewright._sheets.cells import folded, require_player, whole_number, why_not_whole
+from tilewright._sheets.tables import Row, SheetFile
 from tilewright._syntax.node import Node
-from tilewright._text import caseless
+from tilewright._text import name_key
 from tilewright._types import CELL, NUMBER, ROTATION, Type
 
 _PLAYER, _OWN_TILE = "player", "tile"
@@ -28,16 +28,14 @@ class SetupLine:
 
 
 class PositionRows:
-    def __init__(self, data: bytes, path: Path, program: Program) -> None:
+    def __init__(self, file: SheetFile, program: Program) -> None:
         self.program = program
         lines = program.position_lines
         every_row = [line for line in lines if line.column == EVERY_ROW]
         self.personal = {line.column for line in lines if not line.words} - {EVERY_ROW}
         self.known = {_PLAYER, *(column for line in lines for column in _columns(line))}
         self.has_own_tiles = any(_OWN_TILE in _holes(line.template) for line in every_row)
-        required = [column for line in lines if not line.words for column in _needed(line.template)]
-        required = [name for name in dict.fromkeys([_PLAYER, *required]) if name != _OWN_TILE]
-        self.sheet = read_sheet(data, path, required, program.headings)
+        self.sheet = file.table(_required(program), program.headings)
         self.tile_rows = [
             row
             for row in self.sheet.rows
@@ -48,6 +46,7 @@ class PositionRows:
         self.players: dict[str, list[Row]] = {}
         for row in self.sheet.rows:
             if row[_PLAYER].text:
+                require_player(row[_PLAYER])
                 self.players.setdefault(_identity(row), []).append(row)
         self.seats = {name: seat for seat, name in enumerate(self.players, 1)}
         self.used: set[tuple[int, str]] = set()
@@ -82,7 +81,7 @@ class PositionRows:
         name, column = shortened(rows[0][_PLAYER].text), line.column
         given = [row for row in rows if _cell(row, column).text]
         if not given and column in _needed(line.template):
-            others = [other for other in self.names() if other.casefold() != _identity(rows[0])]
+            others = [other for other in self.names() if name_key(other) != _identity(rows[0])]
             advice = suggestion(name, others) or " Write it on one of them, 0 too."
             raise mistake(f"No row gives {name}'s {column}.{advice}", _cell(rows[0], column))
         for row in given:
@@ -119,7 +118,7 @@ class PositionRows:
         if kind in (NUMBER, CELL, ROTATION):
             number = whole_number(cell.text.rstrip("° ") if kind == ROTATION else cell.text)
             if number is None:
-                raise mistake("This must be a whole number, with no mark for thousands.", cell)
+                raise mistake(why_not_whole(cell.text), cell)
             return str(number)
         if len(cell.text.split()) > 1 or "," in cell.text:
             raise mistake("This must be one word.", cell)
@@ -155,6 +154,17 @@ class PositionRows:
                         raise mistake(f"This row has no {listing(empty, 'or')}. Fill that in, or clear this.", cell)
 
 
+def resembles_boards(file: SheetFile, program: Program) -> bool:
+    """Whether it has at least half of the columns that these rules need; a sheet of tiles, say, does not."""
+    required = _required(program)
+    return 2 * len(file.columns_among(required, program.headings)) >= len(required)
+
+
+def _required(program: Program) -> list[str]:
+    columns = [column for line in program.position_lines if not line.words for column in _needed(line.template)]
+    return [name for name in dict.fromkeys([_PLAYER, *columns]) if name != _OWN_TILE]
+
+
 def _holes(template: str) -> list[str]:
     return [hole[1].lower() for hole in HOLE.finditer(template)]
 
@@ -168,7 +178,7 @@ def _columns(line: PositionLine) -> list[str]:
 
 
 def _identity(row: Row) -> str:
-    return caseless(row[_PLAYER].text)
+    return name_key(row[_PLAYER].text)
 
 
 def _own_id(row: Row) -> Place:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
-from pathlib import Path
 
 from tilewright._check.checker import Checked, Design
 from tilewright._check.shapes import RIM, SIDES, FactValue, Terrain
 from tilewright._check.world import World
-from tilewright._formats.files import replacing
-from tilewright._sheets.tables import guarded
+from tilewright._sheets.cells import guarded
 from tilewright._sheets.workbooks import openpyxl
 from tilewright._types import DESIGN, NUMBER, TRUTH, Type
 
@@ -60,20 +59,19 @@ def _written(world: World, kind: Type, value: FactValue) -> Cell:
     return value if kind == NUMBER else world.spelling(kind, value)
 
 
-def write_sheet(table: list[list[Cell]], path: Path) -> None:
+def sheet_bytes(table: list[list[Cell]], suffix: str) -> bytes:
     """Text stays text: nothing in it becomes a spreadsheet's formula."""
-    suffix = path.suffix.lower()
-    with replacing(path) as draft:
-        if suffix == ".xlsx":
-            book = openpyxl().Workbook()
-            for row, cells in enumerate(table, 1):
-                for column, value in enumerate(cells, 1):
-                    if value != "":
-                        text = re.sub(r"[\x00-\x08\x0b-\x1f]", " ", value) if isinstance(value, str) else None
-                        book.active.cell(row, column, text or value).data_type = "s" if text else "n"
-            book.active.freeze_panes = "B2"
-            book.save(draft)
-            return
-        with draft.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-            writer.writerows([guarded(c) if isinstance(c, str) else c for c in row] for row in table)
+    if suffix == ".xlsx":
+        book, packed = openpyxl().Workbook(), io.BytesIO()
+        for row, cells in enumerate(table, 1):
+            for column, value in enumerate(cells, 1):
+                if value != "":
+                    text = re.sub(r"[\x00-\x08\x0b-\x1f]", " ", value) if isinstance(value, str) else None
+                    book.active.cell(row, column, text or value).data_type = "s" if text else "n"
+        book.active.freeze_panes = "B2"
+        book.save(packed)
+        return packed.getvalue()
+    lines = io.StringIO()
+    writer = csv.writer(lines, delimiter="\t" if suffix == ".tsv" else ",")
+    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in table)
+    return lines.getvalue().encode("utf-8-sig")

@@ -2,74 +2,79 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from tilewright._check.printed import SHEET_TRUTHS
-from tilewright._errors import Place, RulesError, TilewrightError, mistake
-from tilewright._formats.files import Found
-from tilewright._sheets.tables import Row, Sheet, read_sheet, whole_number
-from tilewright._text import caseless
+from tilewright._errors import Place, RulesError, mistake, shortened, suggestion
+from tilewright._formats.entries import Entry, content_of, with_id
+from tilewright._sheets.cells import require_player, whole_number, why_not_whole
+from tilewright._sheets.tables import Row, Sheet, SheetFile
+from tilewright._text import name_key
 
 _Key = tuple[str, str]  # a game's id, and the name of its rules
-_COLUMNS = ("date", "id", "game", "player", "total", "wins")
+_OTHER_HEADINGS = {
+    "date": ("datum",),
+    "id": ("nr", "nr.", "no.", "#", "partie"),
+    "game": ("spiel",),
+    "player": ("spieler", "name"),
+    "total": ("score", "points", "punkte", "summe", "gesamt"),
+    "wins": ("win", "won", "winner", "sieg", "sieger", "gewonnen"),
+}
+_HEADINGS = {other: column for column, others in _OTHER_HEADINGS.items() for other in others}
 _DATED = ("date", "id")
-_LARGEST = 16_000_000  # bytes
+COLUMNS_OF_TOTALS = (
+    "A sheet of totals has a row for each player of each game, with the columns `id`, `game`, `player` and `total`; "
+    "it may have `date`, `wins` and `notes`."
+)
 
 
-def totals_in_sheet(name: str) -> list[Found]:
-    """Nothing, if it is another kind of sheet or cannot be read."""
+def has_totals(file: SheetFile) -> bool:
+    """A sheet of boards has a `score` too, but neither a `total` nor a `game`."""
+    return file.has_columns(("player", "total"), {}) or file.has_columns(("game", "player", "total"), _HEADINGS)
+
+
+def resembles_totals(file: SheetFile) -> bool:
+    """Whether it was probably meant to hold totals, so that it is refused rather than passed over."""
+    columns = file.columns_among(("player", "total", "game", "date", "wins"), _HEADINGS)
+    return "total" in columns and len(columns) > 2
+
+
+def totals_in(file: SheetFile) -> Iterator[Entry]:
     try:
-        with Path(name).open("rb") as file:
-            data = file.read(_LARGEST + 1)
-        sheet = _sheet_in(data, Path(name))
-        if len(data) > _LARGEST:
-            raise mistake(f"A sheet of totals has at most {_LARGEST:,} bytes. Split it.", sheet.header["total"])
+        sheet = file.table(("player", "total"), _HEADINGS, _DATED)
         games = _games(sheet)
     except RulesError as error:
-        return [_refused(name, error)] if error.problems[0].place else []
-    except (TilewrightError, OSError):
-        return []
-    found, runs = [], Counter(key for key, _ in games)
+        yield Entry(file.name, 1, error)
+        return
+    runs = Counter(key for key, _ in games)
+    # Some programs put an empty row after every row.
+    usual_step = min(b["player"].line - a["player"].line for a, b in pairwise([sheet.header, *sheet.rows]))
     for (label, game), rows in games:
+        record: dict[str, object] = {"format": 1, "id": label, "rules": game}
         try:
             if runs[label, game] > 1:
                 advice = "Keep a game's rows together, and give each game its own id or date."
                 raise mistake(f"This id stands in several places. {advice}", rows[0]["id"])
-            record = {"format": 1, "id": label, "rules": game, **_results(rows)}
-            found.append(Found(name, rows[0]["player"].line, json.dumps(record)))
+            _require_one_game(rows, usual_step)
+            players, totals = _players(rows), list(map(_total, rows))
+            content = content_of(record | {"players": players, "totals": totals, "winners": _winners(rows, totals)})
         except RulesError as error:
-            found.append(_refused(name, error))
-    return found
-
-
-def _refused(name: str, error: RulesError) -> Found:
-    problem = error.problems[0]
-    assert problem.place is not None
-    return Found(name, problem.place.line, "", f"Column {problem.place.cell}: {problem.message}")
-
-
-def _sheet_in(data: bytes, path: Path) -> Sheet:
-    """A sheet of boards has a `score` too, but no `game`."""
-    try:
-        return read_sheet(data, path, ("player", "total"), dated=_DATED)
-    except RulesError as error:
-        if error.problems[0].place:
-            raise
-    return read_sheet(data, path, ("game", "player", "total"), {"score": "total", "points": "total"}, _DATED)
+            content = with_id(error, record)
+        yield Entry(file.name, rows[0]["player"].line, content)
 
 
 def _games(sheet: Sheet) -> list[tuple[_Key, list[Row]]]:
-    """Each run of rows with one date, id and game. An empty one of these is that of the row above."""
+    """Gives each run of rows with one date, id and game. An empty one of these is that of the row above."""
     for column, place in sheet.header.items():
-        if column not in _COLUMNS:
-            raise mistake(f"A sheet of totals has the columns {', '.join(_COLUMNS)} and notes.", place)
+        if column not in _OTHER_HEADINGS:
+            advice = suggestion(column, _OTHER_HEADINGS) or " To have it ignored, start its heading with `note`."
+            raise mistake(f"There is no column `{shortened(column, 40)}`.{advice} {COLUMNS_OF_TOTALS}", place)
     keys, above = [], {"date": "", "id": "", "game": ""}
     for row in sheet.rows:
         for column in above:
-            above[column] = (row[column].text if column in row else "") or above[column]
+            above[column] = _text(row, column) or above[column]
             if not above[column] and column != "date":
                 place = Place(row["player"].file, row["player"].line, cell=column)
                 raise mistake(f"The first row needs its `{column}`, in a column of that name.", place)
@@ -78,25 +83,53 @@ def _games(sheet: Sheet) -> list[tuple[_Key, list[Row]]]:
     return [(key, [row for _, row in pairs]) for key, pairs in runs]
 
 
-def _results(rows: list[Row]) -> dict[str, object]:
-    names, totals, winners = set(), [], []
-    for seat, row in enumerate(rows):
-        name = caseless(row["player"].text)
-        if not name or name in names:
-            again = "This player stands twice in one game. Give each game an id of its own."
-            raise mistake(again if name else "Every row names its player.", row["player"])
-        names.add(name)
-        if seat and row["game"].text and not (row["id"].text or rows[seat - 1]["game"].text):
-            raise mistake("A new game seems to start here. Give it an id.", row["id"])
-        if not row["total"].text:
-            raise mistake("The total is missing. Write it, 0 too.", row["total"])
-        if (total := whole_number(row["total"].text)) is None:
-            raise mistake("A total is a whole number, with no mark for thousands.", row["total"])
-        totals.append(total)
-        mark = row["wins"].text.casefold() if "wins" in row else ""
+def _text(row: Row, column: str) -> str:
+    return row[column].text if column in row else ""
+
+
+def _require_one_game(rows: list[Row], usual_step: int) -> None:
+    """A row without an id belongs to the game above, unless something sets it apart."""
+    for above, row in pairwise(rows):
+        is_apart = row["player"].line - above["player"].line > usual_step
+        starts_anew = any(_text(row, column) and not _text(above, column) for column in ("game", "date"))
+        if not row["id"].text and (is_apart or starts_anew):
+            advice = "Give it an id; or if it belongs to the game above, repeat that one's."
+            raise mistake(f"A new game seems to start here, but this row has no id. {advice}", row["id"])
+
+
+def _players(rows: list[Row]) -> list[str]:
+    names: dict[str, str] = {}
+    for cell in (row["player"] for row in rows):
+        if not cell.text:
+            raise mistake("Every row names its player.", cell)
+        if name_key(cell.text) in names:
+            raise mistake("This player stands twice in one game. Give each game an id of its own.", cell)
+        require_player(cell)
+        names[name_key(cell.text)] = cell.text
+    return list(names.values())
+
+
+def _total(row: Row) -> int:
+    cell = row["total"]
+    if not cell.text:
+        raise mistake("The total is missing. Write it, 0 too.", cell)
+    if (total := whole_number(cell.text)) is None:
+        raise mistake(why_not_whole(cell.text), cell)
+    return total
+
+
+def _winners(rows: list[Row], totals: list[int]) -> list[int]:
+    marks = [_text(row, "wins").casefold() for row in rows]
+    for row, mark in zip(rows, marks, strict=True):
         if mark and mark not in SHEET_TRUTHS:
             raise mistake("Write yes or no, or leave it empty.", row["wins"])
-        if mark and SHEET_TRUTHS[mark]:
-            winners.append(seat)
-    players = [row["player"].text for row in rows]
-    return {"players": players, "totals": totals} | ({"winners": winners} if winners else {})
+    # As in every sheet, a dash is an empty cell.
+    said = {seat: SHEET_TRUTHS[mark] for seat, mark in enumerate(marks) if mark not in ("", "-")}
+    if any(said.values()) or len(said) == len(rows):
+        return [seat for seat, wins in said.items() if wins]
+    best = max(totals)
+    leaders = [seat for seat, total in enumerate(totals) if total == best]
+    if denied := [seat for seat in leaders if seat in said]:
+        advice = "Write yes for whoever won, or no for all."
+        raise mistake(f"This player has the highest total and does not win. {advice}", rows[denied[0]]["wins"])
+    return leaders

@@ -8,10 +8,11 @@ from itertools import islice
 from typing import Any
 
 from tilewright._errors import RecordError, listing, shortened, suggestion
-from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor, Found
+from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor
+from tilewright._formats.entries import Content, content_of, with_id
 from tilewright._formats.json_records import GAP
 from tilewright._play.record_format import MOST_MOVES, TOO_MANY_MOVES
-from tilewright._text import caseless, plain
+from tilewright._text import name_key, plain
 
 TYPED_FORMAT = 1
 _HEADERS = ("format", "id", "rules", "players")
@@ -22,7 +23,10 @@ _TURN_NUMBER = re.compile(r"^[0-9]+[.)]\s+")
 _SEAT = re.compile(r"p([0-9]{1,4})")
 _PART = re.compile(r"[^;\n]+")
 _MOST_PARTS = 2 * MOST_MOVES  # a quick bound, before any is read
-_JSON = re.compile(r'\[?\s*\{\s*("|$)|\[\s*$')
+# A comment has a space after its sign, and does not start with a number that could end a name.
+_HASH_IN_NAME = re.compile(r"^(?:\S|\s(?!#))*+\s#(?:[^\s#]|\s+[0-9]+\s*(?:[,;]|$))")
+_AND = re.compile(r"(?:^|\s)(?:and|und|&)\s", re.IGNORECASE)
+JSON_START = re.compile(r'\[?[ \t]*\{[ \t]*("|$)|\[[ \t]*$', re.MULTILINE)
 HEADER = re.compile(rf"(?:{'|'.join(_HEADERS)})[ \t]*:", re.IGNORECASE)
 
 
@@ -37,17 +41,17 @@ def is_typed(record: Any) -> bool:
     return any(lines and type(lines[0]) is TypedLine for lines in (record.get("moves"), record.get("setup")))
 
 
-def typed_games(name: str, text: Cursor) -> Iterator[Found]:
+def typed_games(text: Cursor) -> Iterator[tuple[int, Content]]:
     """A game ends where a header line follows its moves, or is given a second time. JSON ends them all."""
-    lines: list[str] = []
-    start = last = size = 0
+    lines: list[tuple[int, str]] = []
+    start = size = 0
     keys: set[str] = set()
     names: set[str] = set()
 
-    def game() -> Found:
-        return Found(name, start, *(("", TOO_LONG) if size > LARGEST_RECORD else ("".join(lines), "")), True)
+    def game() -> tuple[int, Content]:
+        return start, RecordError(TOO_LONG) if size > LARGEST_RECORD else _game(lines, size)
 
-    while text.pass_over(GAP) and not _JSON.match(text.window, text.at):
+    while text.pass_over(GAP) and not JSON_START.match(text.window, text.at):
         number, line = text.line, text.take_line()
         key, value = _labelled(content := _content(line or ""))
         if line is not None and not content:
@@ -56,14 +60,13 @@ def typed_games(name: str, text: Cursor) -> Iterator[Found]:
         if not start or (is_header and keys & {key, ""}):
             if start:
                 yield game()
-            lines, start, last, size, keys, names = [], number, number, 0, set(), set()
+            lines, start, size, keys, names = [], number, 0, set(), set()
         keys.add(key if is_header else "")
         if key == "players":
-            names = {caseless(player) for player in re.split("[,;]", value)}
-        size += number - last + (LARGEST_RECORD + 1 if line is None else len(line))
-        if size <= LARGEST_RECORD:
-            lines.append("\n" * (number - last) + content)
-        last = number
+            names = {name_key(player) for player in re.split("[,;]", value)}
+        size += LARGEST_RECORD + 1 if line is None else len(line)
+        if size <= LARGEST_RECORD and len(lines) <= _MOST_PARTS:
+            lines.append((number, line or ""))
     if start and not text.failure:  # or else its last turns may be missing
         yield game()
 
@@ -74,7 +77,7 @@ def _content(line: str) -> str:
 
 def _labelled(line: str) -> tuple[str, str]:
     found = _LABEL.match(line)
-    return (caseless(found[1]), found[2].strip()) if found else ("", line)
+    return (name_key(found[1]), found[2].strip()) if found else ("", line)
 
 
 def _is_misspelt_header(key: str) -> bool:
@@ -83,27 +86,26 @@ def _is_misspelt_header(key: str) -> bool:
     return key not in _KEYS and len(key) > 3 and bool(get_close_matches(key, _HEADERS, cutoff=0.8))
 
 
-def parse_typed(found: Found) -> dict[str, Any]:
-    """A record whose moves and setup are TypedLines."""
-    if len(found.text) > MOST_MOVES and sum(1 for _ in islice(_PART.finditer(found.text), _MOST_PARTS)) == _MOST_PARTS:
-        raise RecordError(TOO_MANY_MOVES)
+def _game(lines: list[tuple[int, str]], size: int) -> Content:
+    """Gives a record whose moves and setup are TypedLines."""
+    parts = (part for _, line in lines for part in _PART.finditer(_content(line)))
+    if size > MOST_MOVES and sum(1 for _ in islice(parts, _MOST_PARTS)) == _MOST_PARTS:
+        return RecordError(TOO_MANY_MOVES)
     record: dict[str, Any] = {"format": 1, "moves": []}
-    try:
-        for number, line in enumerate(found.text.split("\n"), found.line):
-            if line:
-                _read_line(record, line, number)
-    except RecordError as error:
-        error._line, error._record_id = number, record.get("id")
-        raise
+    for number, line in lines:
+        try:
+            _read_line(record, line, number)
+        except RecordError as error:
+            error._line = number
+            return with_id(error, record)
     if "players" not in record:
-        missing = RecordError("This game names no players. Write a line such as `players: Ann, Bo` before its moves.")
-        missing._record_id = record.get("id")
-        raise missing
-    return record
+        message = "This game names no players. Write a line such as `players: Ann, Bo` before its moves."
+        return with_id(RecordError(message), record)
+    return content_of(record)
 
 
-def _read_line(record: dict[str, Any], line: str, number: int) -> None:
-    key, value = _labelled(line)
+def _read_line(record: dict[str, Any], typed: str, number: int) -> None:
+    key, value = _labelled(line := _content(typed))
     if record.get("ended_early"):
         raise RecordError("The game is over after `end: early`. Put that line last; a new game starts with its header.")
     if key not in _KEYS:
@@ -124,15 +126,25 @@ def _read_line(record: dict[str, Any], line: str, number: int) -> None:
             raise RecordError("Setup lines come before the first move. Move this one up.")
         record.setdefault("setup", []).extend(_typed_line(part, number, 0) for part in value.split(";") if part.strip())
     else:
-        record[key] = _players(value) if key == "players" else value
+        record[key] = _players(value, typed) if key == "players" else value
 
 
-def _players(value: str) -> int | list[str]:
+def _players(value: str, typed: str) -> int | list[str]:
     if re.fullmatch("[0-9]{1,4}", value):
         return int(value)
+    if _HASH_IN_NAME.search(plain(typed)):
+        raise RecordError(
+            "This `#` could start a comment or be part of a name. In a name, leave out the space before it, as in "
+            "`Team#2`; a comment is safe on a line of its own."
+        )
+    if ("," in value and ";" in value) or re.search(r'(^|[,;])\s*"[^",;]*[,;][^"]*"', value):
+        raise RecordError("A name cannot hold a comma or a semicolon. Put just commas between the players' names.")
     names = [name.strip() for name in re.split("[,;]", value)]
     if len(names) == 1 and len(value.split()) > 1:
         raise RecordError("Put commas between the players' names. If this is one player's name, put a comma after it.")
+    if [bool(_AND.search(name)) for name in names] == [False] * (len(names) - 1) + [True]:
+        advice = "Put only commas between the names. If this is one player's name, put a comma after it."
+        raise RecordError(f"`{shortened(names[-1], 40)}` could be two players. {advice}")
     if not all(names := names[:-1] if not names[-1] else names):
         raise RecordError("A player's name is missing before a comma.")
     return names
@@ -151,7 +163,7 @@ def _typed_line(text: str, number: int, players: int | list[str] | None) -> Type
 
 
 def _seat(mover: str, players: int | list[str] | None) -> int:
-    names = [caseless(name) for name in players] if isinstance(players, list) else []
+    names = [name_key(name) for name in players] if isinstance(players, list) else []
     if names.count(mover) == 1:
         return names.index(mover) + 1
     if (seat := _SEAT.fullmatch(mover)) and int(seat[1]):

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tilewright._formats.outputs import Output
 from tilewright._lab.contests import Contest
 from tilewright._lab.runs import Texts
 from tilewright._play.game import record_of
@@ -16,22 +17,27 @@ Played = tuple[int, str, Contest]  # the game's number, the side of a comparison
 
 @dataclass(frozen=True, slots=True)
 class GameFiles:
-    csv: Path | None = None
-    records: Path | None = None
+    """This goes to the workers, which may run in another folder."""
 
-    def outputs(self) -> Mapping[str, Path]:
-        return {name: path for name, path in (("csv", self.csv), ("records", self.records)) if path}
+    has_csv: bool = False
+    records_folder: Path | None = None  # from which the records name their rules files
+
+    @classmethod
+    def of(cls, outputs: Mapping[str, Output]) -> GameFiles:
+        records = outputs.get("records")
+        # `score` looks beside the name that it is given, also where that is a link.
+        folder = None if records is None else (Path() if records.is_stream else records.path.parent).resolve()
+        return cls("csv" in outputs, folder)
 
     def texts(self, games: Sequence[Played], seed: int, categories: Sequence[str]) -> Texts:
         texts = {}
-        if self.csv:
+        if self.has_csv:
             # Every cell is a number or a plain word, so none needs quotes.
             rows = [_row(*game, categories) for game in games]
             header = [list(rows[0])] if games[0][0] == 0 else []
             lines = header + [list(row.values()) for row in rows]
             texts["csv"] = "".join(",".join(line) + "\n" for line in lines)
-        if self.records:
-            folder = self.records.resolve().parent
+        if folder := self.records_folder:
             texts["records"] = "".join(json.dumps(_record(*game, seed, folder)) + "\n" for game in games)
         return texts
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from tilewright._formats.files import written_whole
+from tilewright._display.blocks import Grid
 from tilewright._lab import wording
 from tilewright._lab.findings import Entry
 from tilewright._lab.plots import plots_of
@@ -22,31 +22,36 @@ from tilewright._version import VERSION
 
 class _Table(NamedTuple):
     title: str
-    grid: wording.Grid
+    grid: Grid
     is_open: bool = True
 
 
-def write_report(path: Path, command: list[str], study: Study, sums: StudySums, findings: Entry) -> None:
-    """`command` is the start of the command line, up to the options that the study knows."""
+def report_of(command: str, study: Study, sums: StudySums, findings: Entry) -> str:
     sides = findings["sides"]
     names = [wording.side_title(side) for side in sides]
-    if command[0] == "compare":
+    if command == "compare":
         names = [f"{letter}: {name}" for letter, name in zip("AB", names, strict=True)]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    page = environment.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).render(
-        title=" against ".join(map(wording.rules_text, sides[::-1] if command[0] == "compare" else sides[:1])),
+    return environment.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).render(
+        title=" against ".join(map(wording.rules_text, sides[::-1] if command == "compare" else sides[:1])),
         names=names,
         findings=findings,
         plots=plots_of(findings),
         tables=[table for table in _tables(findings, names) if table.grid.rows],
         games=list(_highlights(study, sums, names)),
-        command=shlex.join(["tilewright", *command, *_options(study, sums.games)]),
+        command=shlex.join(["tilewright", command, *_arguments(command, sides), *_options(study, sums.games)]),
         version=VERSION,
         hashes=[side.runtime.program.rules_hash for side in study.sides],
         sources=_loose_sources(study),
     )
-    with written_whole(path) as file:
-        file.write(page.encode(errors="replace").decode())
+
+
+def _arguments(command: str, sides: list[Entry]) -> list[str]:
+    rules = [side["rules"] if isinstance(side["rules"], str) else "+".join(side["rules"]) for side in sides]
+    if command == "compare":
+        return rules
+    values = {name: dict.fromkeys(side["settings"][name] for side in sides[1:]) for name in sides[-1]["settings"]}
+    return [rules[0], *(part for name, own in values.items() for part in ("--vary", f"{name}={','.join(own)}"))]
 
 
 def _options(study: Study, games: int) -> list[str]:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import gzip
-import os
 import pickle
 import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from tilewright import _cache
 from tilewright._errors import UsageError
+from tilewright._formats.outputs import Output
+from tilewright._formats.own_outputs import note_file
 from tilewright._workers.pool import Workers
 
 _CHUNK_SECONDS = 0.25
@@ -36,58 +37,79 @@ class Job(Protocol[S]):  # type: ignore[misc]
     def play(self, numbers: range) -> tuple[S, Texts]: ...
 
     def identity(self) -> object:
-        """All that decides its games."""
+        """Gives all that decides its games; or None if a program's own code does, which may change at any time."""
+
+
+class _Draft(NamedTuple):
+    path: Path | None
+    size: int = 0
+    checksum: int = 0
+
+    def is_intact(self) -> bool:
+        assert self.path is not None
+        left, checksum = self.size, 0
+        try:
+            with self.path.open("rb") as file:
+                while block := file.read(min(left, 1 << 20)):
+                    left, checksum = left - len(block), zlib.crc32(block, checksum)
+        except OSError:
+            return False
+        return not left and checksum == self.checksum
 
 
 @dataclass(frozen=True, slots=True)
 class _Kept(Generic[S]):
     games: int = 0
     sums: S | None = None
-    files: dict[str, tuple[int, int]] = field(default_factory=dict)  # the size and the checksum of each draft
+    drafts: dict[str, _Draft] = field(default_factory=dict)
 
 
 class Run(Generic[S]):
-    def __init__(self, job: Job[S], games: int, outputs: Mapping[str, Path] | None = None) -> None:
+    """Enter it to take hold of the outputs, and to take up an earlier run."""
+
+    def __init__(self, job: Job[S], games: int, outputs: Mapping[str, Output] | None = None) -> None:
         self.job = job
         self.games = games
-        self.outputs = {name: path.resolve() for name, path in (outputs or {}).items()}
-        self.key = _cache.digest("run", _cache.engine_stamp(), job.identity(), self.outputs)
-        entry = _cache.read(self.key)
-        self.kept: _Kept[S] = pickle.loads(entry) if entry else _Kept()
-        if self.kept.games > games or not all(map(self.is_intact, self.kept.files)):
-            self.kept = _Kept()
+        self.outputs = outputs or {}
+        # What has gone into a pipe cannot be written again.
+        can_go_on = job.identity() is not None and not any(output.is_stream for output in self.outputs.values())
+        targets = {name: (output.target, output.is_gzipped) for name, output in self.outputs.items()}
+        self.key = _cache.digest("run", _cache.engine_stamp(), job.identity(), targets) if can_go_on else None
+        self.kept: _Kept[S] = _Kept()
         self.chunk_size = 1
 
     @property
     def done(self) -> int:
         return self.kept.games
 
-    def draft(self, name: str) -> Path:
-        return self.outputs[name].with_name(f"{self.outputs[name].name}.part")
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            for output in self.outputs.values():
+                _lock(output, stack)
+                stack.callback(lambda own=output: own.close(keeps_draft=bool(self.key and self.done)))  # type: ignore[misc]
+            kept: _Kept[S] = pickle.loads(entry) if self.key and (entry := _cache.read(self.key)) else _Kept()
+            if 0 < kept.games <= self.games and all(draft.is_intact() for draft in kept.drafts.values()):
+                self.kept = kept
+            for name, output in self.outputs.items():
+                if (draft := self.kept.drafts.get(name)) and draft.path:
+                    output.resume(draft.path, draft.size)
+                else:
+                    output.start()
+            self.held = stack.pop_all()
+        return self
 
-    def is_intact(self, name: str) -> bool:
-        left, checksum = self.kept.files[name][0], 0
-        try:
-            with self.draft(name).open("rb") as file:
-                while block := file.read(min(left, 1 << 20)):
-                    left, checksum = left - len(block), zlib.crc32(block, checksum)
-        except OSError:
-            return False
-        return not left and checksum == self.kept.files[name][1]
+    def __exit__(self, *_: object) -> None:
+        self.held.close()
 
     def finish(self, workers: Workers, advance: Callable[[int], None] | None = None) -> S:
         """`advance` is told how many games are done."""
-        for name, path in self.outputs.items():
-            if path.is_dir():
-                raise UsageError(f"{path} is a folder. Name a file.")
-            self.append(name, "")
         kept_at = time.monotonic()
         try:
             with closing(workers.map(partial(_timed, self.job), self.chunks(workers.jobs))) as chunks:
                 for count, seconds, sums, texts in chunks:
-                    files = {name: self.append(name, texts[name]) for name in self.outputs}
+                    drafts = {name: self.append(name, texts[name]) for name in self.outputs}
                     total = sums if self.kept.sums is None else self.kept.sums.plus(sums)
-                    self.kept = _Kept(self.done + count, total, files)
+                    self.kept = _Kept(self.done + count, total, drafts)
                     fitting = int(count * _CHUNK_SECONDS / max(seconds, 1e-6))
                     self.chunk_size = max(1, min(fitting, 16 * count, _LARGEST_CHUNK))
                     if advance:
@@ -95,20 +117,19 @@ class Run(Generic[S]):
                     if time.monotonic() - kept_at > _KEEP_EVERY:
                         self.keep()
                         kept_at = time.monotonic()
-            for name, path in self.outputs.items():
-                _writing(path, partial(self.draft(name).replace, path))
+            for output in self.outputs.values():
+                output.finish()
         except BaseException:
             self.keep()
             raise
-        _cache.forget(self.key)
+        if self.key:
+            _cache.forget(self.key)
         assert self.kept.sums is not None
         return self.kept.sums
 
     def keep(self) -> None:
-        if self.done:
+        if self.key and self.done:
             _cache.write(self.key, pickle.dumps(self.kept))
-        for name in () if self.done else self.outputs:
-            self.draft(name).unlink(missing_ok=True)
 
     def chunks(self, jobs: int) -> Iterator[range]:
         start = self.done
@@ -118,27 +139,29 @@ class Run(Generic[S]):
             yield range(start, stop)
             start = stop
 
-    def append(self, name: str, text: str) -> tuple[int, int]:
-        size, checksum = self.kept.files.get(name, (0, 0))
-        data = text.encode()
-        if text and self.outputs[name].suffix == ".gz":
-            data = gzip.compress(data, mtime=0)  # gzip members may follow each other
-
-        def write() -> None:
-            with self.draft(name).open("ab") as file:
-                file.truncate(size)
-                file.seek(0, os.SEEK_END)
-                file.write(data)
-
-        _writing(self.outputs[name], write)
-        return size + len(data), zlib.crc32(data, checksum)
+    def append(self, name: str, text: str) -> _Draft:
+        output = self.outputs[name]
+        _, size, checksum = self.kept.drafts.get(name, _Draft(None))
+        data = gzip.compress(text.encode(), mtime=0) if output.is_gzipped else text.encode()  # members may follow on
+        assert output.file is not None
+        with output.writing():
+            output.file.write(data)
+            output.file.flush()
+        return _Draft(output.draft, size + len(data), zlib.crc32(data, checksum))
 
 
-def _writing(path: Path, write: Callable[[], object]) -> None:
+def _lock(output: Output, stack: ExitStack) -> None:
+    """Keeps a second run from taking up a draft that is still growing, or from replacing this run's result."""
+    if output.is_stream:
+        return
+    from filelock import FileLock, Timeout
+
     try:
-        write()
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+        stack.enter_context(FileLock(note_file(output.target, ".lock")).acquire(blocking=False))
+    except Timeout:
+        raise UsageError(f"Another run is writing {output.path}. Wait for it, or name another file.") from None
+    except OSError:
+        return  # with no cache, there is no earlier run to take up either
 
 
 def _timed(job: Job[S], numbers: range) -> tuple[int, float, S, Texts]:

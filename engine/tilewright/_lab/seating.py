@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tilewright._errors import Problem, RulesError, TilewrightError, UsageError
 from tilewright._lab.contests import Contest
-from tilewright._play.bots import Bot, BotError, bot_named
+from tilewright._play.bots import Bot, BotError, BotLike, bots_of
 from tilewright._play.runtime import Runtime, mixed_bits
+from tilewright._values import number_within, whole_number
 
+BotsLike = BotLike | Sequence[BotLike]
 WHOLE_WIN = 27_720  # can be shared evenly by up to twelve
 
 
@@ -46,8 +49,13 @@ def rotated(bots: Sequence[Bot], steps: int) -> tuple[Bot, ...]:
     return tuple(bots[(seat - steps) % len(bots)] for seat in range(len(bots)))
 
 
-def seated(names: str, players: int) -> tuple[Bot, ...]:
-    bots = tuple(map(bot_named, names.split(",")))
-    if len(bots) not in (1, players):
-        raise UsageError(f"--bots names {len(bots)} bots for {players} players. Name one, or one for each seat.")
-    return bots * (players // len(bots))
+def seating_for(bots: BotsLike, players: int, seed: int | None, max_moves: int) -> Seating:
+    """Checks the options of a run. Without a seed, it takes a new one that is short enough to type."""
+    players = number_within(players, "players", 1, 12)
+    given = bots.split(",") if isinstance(bots, str) else bots if isinstance(bots, Sequence) else [bots]
+    if len(given) not in (1, players):
+        raise UsageError(f"--bots names {len(given)} bots for {players} players. Name one, or one for each seat.")
+    seed = secrets.randbelow(1_000_000) if seed is None else whole_number(seed, "The seed")
+    return Seating(
+        tuple(bots_of(given)) * (players // len(given)), seed, number_within(max_moves, "max_moves", 1, 50_000)
+    )

@@ -45,7 +45,7 @@ class Tally:
 
 def purpose_for(bots: Sequence[Bot], files: GameFiles) -> Purpose:
     """Random games of which only the sums are wanted need no more than the rules themselves."""
-    return "search" if files.outputs() or any(bot.name != "random" for bot in bots) else "play"
+    return "search" if files != GameFiles() or any(bot.name != "random" for bot in bots) else "play"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,8 @@ class Simulation:
     files: GameFiles = field(default_factory=GameFiles)
 
     def identity(self) -> object:
+        if self.runtime.selection.functions or any(bot.function for bot in self.seating.bots):
+            return None
         return self.runtime.selection, self.runtime.program.files, self.seating
 
     def play(self, numbers: range) -> tuple[Tally, Texts]:

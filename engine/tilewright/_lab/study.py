@@ -51,6 +51,9 @@ class Study:
     files: GameFiles = field(default_factory=GameFiles)
 
     def identity(self) -> object:
+        bots = filter(None, (*self.seating.bots, self.weaker))
+        if any(side.runtime.selection.functions for side in self.sides) or any(bot.function for bot in bots):
+            return None
         rules = [(side.key, side.runtime.selection, side.runtime.program.files) for side in self.sides]
         return rules, self.seating, self.weaker
 
@@ -145,7 +148,8 @@ class Study:
 
 
 def _meaning(runtime: Runtime, module: str) -> tuple[object, ...]:
-    """What sets a variant apart from itself on another side: its parameters, and where its lines stand."""
+    """What sets a variant apart from itself on another side: its parameters, and the files in which its lines stand."""
     gauges = runtime.able_to("watch").program.gauges.values()
-    files = frozenset(gauge.origin.place.file for gauge in gauges if gauge.origin.module == module)
+    paths = {gauge.origin.place.file for gauge in gauges if gauge.origin.module == module}
+    files = frozenset((path, runtime.program.files.get(path)) for path in paths)  # two texts can have one name
     return files, *(parameter.value for parameter in runtime.program.parameters if parameter.module == module)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, product
 from math import prod
 
 from tilewright._errors import UsageError, shortened
@@ -12,12 +12,16 @@ from tilewright._lab.study import Side
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import Selection, select
 
+Varied = str | Sequence[str] | Mapping[str, str | Iterable[int | bool | str]]
 MOST_POINTS = 60
 _RANGE = re.compile(r"(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})")
 _EXAMPLE = "Write it as VARIANT.PARAMETER=1,2,5 or VARIANT.PARAMETER=1..4."
 
 
-def sweep_sides(base: Selection, varied: Sequence[str], backend: str) -> tuple[Side, ...]:
+def sweep_sides(base: Selection, vary: Varied, backend: str) -> tuple[Side, ...]:
+    varied = list(
+        map(_as_option, vary.items()) if isinstance(vary, Mapping) else [vary] if isinstance(vary, str) else vary
+    )
     axes = dict(map(_axis, varied))
     if len(varied) > 2 or len(axes) < len(varied):
         raise UsageError("--vary takes one or two parameters, each once. Put all values of one in a list.")
@@ -31,12 +35,21 @@ def sweep_sides(base: Selection, varied: Sequence[str], backend: str) -> tuple[S
     return tuple(sides)
 
 
+def _as_option(entry: tuple[str, object]) -> str:
+    name, values = entry
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        values = ",".join(
+            str(own).lower() if isinstance(own, bool) else str(own) for own in islice(values, MOST_POINTS + 1)
+        )
+    return f"{name}={values}"
+
+
 def _axis(text: str) -> tuple[str, list[str]]:
-    name, _, listed = (part.strip() for part in text.partition("="))
+    name, _, listed = (part.strip() for part in str(text).partition("="))
     values: list[str] = []
     for item in (item.strip() for item in listed.split(",")):
         if not item or not re.fullmatch(r"\w+\.\w+", name):
-            raise UsageError(f"--vary cannot read `{shortened(text)}`. {_EXAMPLE}")
+            raise UsageError(f"--vary cannot read `{shortened(str(text))}`. {_EXAMPLE}")
         if ends := _RANGE.fullmatch(item):
             low, high = sorted(map(int, ends.groups()))
             values += map(str, range(low, high + 1)[: MOST_POINTS + 1])

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
+from tilewright._display.blocks import Grid
 from tilewright._errors import listing
-from tilewright._lab.findings import Entry
+
+if TYPE_CHECKING:
+    from tilewright._lab.findings import Entry
 
 _HOPELESS = 50  # times the games played
 _KINDS = {
@@ -18,12 +21,6 @@ _KINDS = {
     "step": "step",
     "handler": "handler",
 }
-
-
-class Grid(NamedTuple):
-    headers: list[str]
-    rows: list[list[str]]
-    numeric: range
 
 
 def rules_text(side: Entry) -> str:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import random
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
+from tilewright._callables import UserCallable, name_of
 from tilewright._errors import TilewrightError, UsageError, listing, shortened, suggestion
 from tilewright._host import BUILT_IN_BOTS, catalogue
 from tilewright._kernel.contest import GREEDY, OUTSIDE, RANDOM
@@ -15,17 +18,19 @@ from tilewright._play.match import Match
 from tilewright._play.notation import Move
 from tilewright._play.runtime import mixed_bits
 
+BotLike = str | Callable[..., str]
 USUAL_PLAYOUTS = 200
 
 
 class BotError(TilewrightError):
-    """A plugin's bot failed, or chose an illegal move."""
+    """A bot in Python failed, or chose an illegal move."""
 
 
 @dataclass(frozen=True, slots=True)
 class Bot:
     name: str
     budget: int | None = None
+    function: UserCallable | None = None  # of a bot that a program handed in
 
     def __str__(self) -> str:
         return self.name if self.budget is None else f"{self.name}:{self.budget}"
@@ -34,6 +39,22 @@ class Bot:
     def code(self) -> int:
         """What the kernel calls it."""
         return {"random": RANDOM, "greedy": GREEDY, "mcts": self.budget or USUAL_PLAYOUTS}.get(self.name, OUTSIDE)
+
+
+def bots_of(given: Sequence[BotLike], beside: Sequence[Bot] = ()) -> list[Bot]:
+    """Results are kept by name, so a function gets a number if another bot, here or `beside`, has its name."""
+    bots = list(beside)
+    for bot in given:
+        if isinstance(bot, str):
+            bots.append(bot_named(bot))
+        elif callable(bot):
+            function, stem = UserCallable(bot), re.sub(r"\W", "_", name_of(bot))
+            taken = {*BUILT_IN_BOTS, *catalogue().bots, *(other.name for other in bots if other.function != function)}
+            names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+            bots.append(Bot(next(name for name in names if name not in taken), function=function))
+        else:
+            raise UsageError(f"A bot is a text such as 'mcts:200', or a function, not {shortened(repr(bot))}.")
+    return bots[len(beside) :]
 
 
 def bot_named(text: str) -> Bot:
@@ -74,7 +95,8 @@ def _outside_move(match: Match, bot: Bot, seat: int, bits: int) -> Move:
     sample = Game(match).sample(seat - 1, bits)
     budget = {} if bot.budget is None else {"budget": bot.budget}
     try:
-        move: object = catalogue().bots[bot.name](sample, seat - 1, random.Random(f"bot {bits}"), **budget)
+        choose = bot.function.call if bot.function else catalogue().bots[bot.name]
+        move: object = choose(sample, seat - 1, random.Random(f"bot {bits}"), **budget)
     except Exception as error:  # a stranger's code may raise anything
         raise BotError(f"The bot `{bot}` failed: {type(error).__name__}: {error}") from error
     if not isinstance(move, str):

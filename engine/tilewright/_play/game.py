@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import operator
 import secrets
 from collections import Counter
 from pathlib import Path
@@ -13,18 +12,14 @@ from tilewright._errors import Refusal, RulesError, UsageError
 from tilewright._play.match import Match
 from tilewright._play.notation import Move
 from tilewright._play.runtime import mixed_bits
+from tilewright._values import whole_number
 from tilewright._version import VERSION
 
 if TYPE_CHECKING:
+    from tilewright._play.bots import BotLike
     from tilewright._play.events import Chronicle
 
 RECORD_FORMAT = 1
-
-
-def whole_number(value: Any, role: str) -> int:
-    if not isinstance(value, bool) and hasattr(value, "__index__"):
-        return operator.index(value)
-    raise UsageError(f"{role} must be a whole number, not {value!r}.")
 
 
 def record_of(match: Match, folder: Path) -> dict[str, Any]:
@@ -156,14 +151,12 @@ class Game:
             match.rewind([played for played in match.history() if played.number < before])
             raise
 
-    def bot_move(self, bot: str = "greedy", player: int | None = None, seed: int | None = None) -> Move:
+    def bot_move(self, bot: BotLike = "greedy", player: int | None = None, seed: int | None = None) -> Move:
         """The move that a bot would make for a player, from what he can see. It is not played."""
-        from tilewright._play.bots import bot_move, bot_named
+        from tilewright._play.bots import bot_move, bots_of
 
-        if not isinstance(bot, str):
-            raise UsageError(f"A bot is named by a text such as 'mcts:200', not {bot!r}.")
         seed = secrets.randbits(48) if seed is None else whole_number(seed, "The seed")
-        return bot_move(self._match, bot_named(bot), self._seat(player), seed)
+        return bot_move(self._match, bots_of([bot])[0], self._seat(player), seed)
 
     def undo(self) -> None:
         """Go back to before the last player's move. With `manual_chance`, a chance move counts as a move."""

@@ -39,6 +39,15 @@ def checked_record(record: object) -> Mapping[str, Any]:
     raise RecordError(_explanation(record))
 
 
+def is_result(value: object) -> bool:
+    """Whether it is a line that `score --json` writes, for a game or for a player's standing."""
+    if not isinstance(value, Mapping) or "moves" in value:
+        return False
+    if value.get("status") == "error":
+        return value.keys() >= {"id", "error"}
+    return value.keys() >= {"status", "scores", "categories"} or value.keys() >= {"rank", "player", "by_game"}
+
+
 def _is_valid(entry: tuple[str, Any]) -> bool:
     key, value = entry
     if key == "meta":
@@ -59,11 +68,13 @@ def _explanation(record: Mapping[str, Any]) -> str:
 
     schema = json.loads(grammar_file("record.schema.json").read_text(encoding="utf-8"))
     keys = schema["properties"]
-    if "moves" not in record and "status" in record:
+    if is_result(record):
         return "This is a result that `score` wrote, not a record. Keep results apart from the records."
     if "moves" not in record and (given := next((key for key in ("scores", "totals") if key in record), None)):
         advice = "call them `totals`" if given == "scores" else "it can only be scored"
         return f"This has `{given}` and no `moves`. If it is a result with no game behind it, {advice}."
+    if record.keys().isdisjoint(("format", "players", "moves")):
+        return "This is no record. A record is a JSON object with `format`, `rules`, `players` and `moves`."
     if type(record.get("format")) is int and record["format"] > RECORD_FORMAT:
         return (
             f"This record has format {record['format']}, and this tilewright reads format {RECORD_FORMAT}. Upgrade it."

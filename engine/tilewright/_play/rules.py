@@ -7,18 +7,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tilewright._errors import UsageError
-from tilewright._play.game import Game, whole_number
+from tilewright._play.game import Game
 from tilewright._play.match import Match
+from tilewright._play.naming import FunctionsLike, RulesLike, selection_of
 from tilewright._play.runtime import Runtime, runtime_for
-from tilewright._selection import RulesName, select
+from tilewright._values import whole_number
 
 
-def load(rules: RulesName, backend: str = "auto") -> Rules:
+def load(rules: RulesLike, backend: str = "auto", *, functions: FunctionsLike | None = None) -> Rules:
     """Load a game with its variants, named as `GAME+VARIANT+variant.parameter=value+./file.rules` or as a list.
 
+    An item may also be the text of a rules file. `functions` are Python functions that the rules may declare and call.
     `backend` is `python`, `native`, or `auto` for the native one where it is installed. Raises RulesError.
     """
-    return Rules(runtime_for(select(rules), backend))
+    return Rules(runtime_for(selection_of(rules, functions), backend))
 
 
 class Rules:

@@ -7,22 +7,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from tilewright._errors import IllegalMove, Place, RulesError, listing, mistake, shortened
-from tilewright._formats.position_rows import PositionRows, SetupLine
+from tilewright._formats.position_rows import PositionRows, SetupLine, resembles_boards
+from tilewright._formats.totals_sheet import COLUMNS_OF_TOTALS
 from tilewright._play.notation import Unreadable
-from tilewright._play.records import Result, result_of
-from tilewright._play.runtime import Runtime, runtime_for
-from tilewright._selection import Selection
-from tilewright._sheets.tables import stated_rules
+from tilewright._play.runtime import Runtime
+from tilewright._scoring.results import ScoreResult, result_of
+from tilewright._sheets.tables import SheetFile
 
-_LARGEST = 1_000_000  # bytes
+_LARGEST = 1_000_000  # characters
 
 
-def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -> Result:
-    runtime = runtime_for(rules, backend)
+def score_positions(file: SheetFile, runtime: Runtime, explain: bool, backend: str) -> ScoreResult:
     program = runtime.program
     if not program.position_lines:
-        raise mistake(f"{program.game} has no `sheet of positions`, so {path.name} cannot be scored by it.")
-    rows = PositionRows(_content(path), path, program)
+        raise mistake(f"{program.game} has no `sheet of positions`, so {file.name} cannot be scored by it.")
+    if len(file.text) > _LARGEST:
+        raise mistake(f"{file.name} has more than {_LARGEST:,} characters. A sheet holds the boards of one game.")
+    try:
+        rows = PositionRows(file, program)
+    except RulesError as error:
+        if resembles_boards(file, program):
+            raise
+        raise mistake(f"{error} Or is it meant to hold totals? {COLUMNS_OF_TOTALS}") from None
     lines, names = rows.setup(), rows.names()
     _require_enough(rows, *program.players)
     if tiles := rows.own_tiles():
@@ -31,7 +37,7 @@ def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -
         # These tiles are scored once, so compiling them natively would not pay.
         runtime = WithOwnTiles(runtime, tiles, "python" if backend == "auto" else backend)
     record = {
-        "id": path.name,
+        "id": Path(file.name).name,
         "players": names,
         "setup": [line.text for line in lines],
         "moves": [],
@@ -45,24 +51,8 @@ def score_positions(path: Path, rules: Selection, explain: bool, backend: str) -
     except RulesError as error:
         raise _at_players_row(error, rows) from None
     pad = {name: [0] * len(names) for name in program.categories[: program.declared_categories]}
-    return result | {"categories": pad | result["categories"]}
-
-
-def rules_of_sheet(path: Path) -> str | None:
-    return stated_rules(_content(path), path)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        if path.exists() and not path.is_file():
-            raise mistake(f"{path} is not a file.")
-        with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
-    except OSError as error:
-        raise mistake(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > _LARGEST:
-        raise mistake(f"{path} has more than {_LARGEST:,} bytes. A sheet holds the boards of one game.")
-    return data
+    result["categories"] = pad | result["categories"]
+    return result
 
 
 def _require_enough(rows: PositionRows, fewest: int, most: int) -> None:

@@ -3,18 +3,42 @@
 from __future__ import annotations
 
 import functools
-import unicodedata
+import re
 import weakref
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
-from tilewright._play.records import Result
-from tilewright._text import caseless
+from tilewright._errors import listing
+from tilewright._scoring.results import Row, ScoreResult, short_number
+from tilewright._scoring.similar_names import SimilarNames
+from tilewright._text import caseless, counted, name_key
 
 if TYPE_CHECKING:
     import sqlite3
+
+_DATE = re.compile(r"^([0-9]{1,4})[-./] ?([0-9]{1,2})[-./] ?([0-9]{1,4})(?:[ t]0?0:00(?::00)?)?(?= |$)")
+_MOST_NOTES = 20
+
+
+class GameStanding(TypedDict):
+    games: int
+    mean_score: float
+
+
+class Standing(TypedDict):
+    """A line of `tilewright score --standings --json`."""
+
+    rank: int
+    player: str
+    games: int
+    wins: float
+    win_rate: float
+    wins_before: NotRequired[float]
+    by_game: dict[str, GameStanding]
+    similar_to: NotRequired[list[str]]
 
 
 @dataclass(slots=True)
@@ -24,68 +48,124 @@ class _Player:
     wins_before: Fraction = Fraction(0)
     games: Counter[str] = field(default_factory=Counter)
     points: Counter[str] = field(default_factory=Counter)
-
-
-def _key(name: str) -> str:
-    return caseless(unicodedata.normalize("NFKC", name))
-
-
-def is_unnamed(result: Result) -> bool:
-    return all(name == f"p{seat}" for seat, name in enumerate(result["players"], 1))
+    other_spelling: str = ""  # such as `Weiss` for `Weiß`, which is the same name in capitals
 
 
 class Standings:
     def __init__(self) -> None:
         self.players: dict[str, _Player] = {}
+        self.names = SimilarNames()
         self.has_before = False
+        self.unfinished = self.unnamed = 0
 
     @functools.cached_property
     def met(self) -> sqlite3.Connection:
-        """The games so far, in a temporary file, so that memory stays flat."""
+        """The games so far are kept in a temporary file, so that memory stays flat."""
         import sqlite3
 
-        connection = sqlite3.connect("")
+        connection = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, connection.close)
         connection.execute("CREATE TABLE games (mark TEXT PRIMARY KEY) WITHOUT ROWID")
         return connection
 
-    def add(self, result: Result) -> str | None:
-        """Says why, if the game cannot count."""
-        keys = list(map(_key, result["players"]))
-        if len(set(keys)) < len(keys):
-            return "Two players of this game have one name"
-        if result["id"] is not None:
-            mark = repr([str(result["id"]), result["game"], sorted(zip(keys, result["scores"], strict=True))])
-            if not self.met.execute("INSERT OR IGNORE INTO games VALUES (?)", [ascii(mark)]).rowcount:
-                return "A game with this id, these players and these scores came before"
+    def add(self, result: ScoreResult) -> str | None:
+        """Gives a warning if a finished game with names cannot count."""
+        self.unfinished += result["status"] == "in_progress"
+        if result["status"] != "finished":
+            return None
+        names = result["players"]
+        if all(name == f"p{seat}" for seat, name in enumerate(names, 1)):
+            self.unnamed += 1
+            return None
+        keys = list(map(name_key, names))
+        if objection := self.objection(result, keys):
+            return f"{objection}, so the standings leave it out."
         self.has_before |= "before" in result
         winners, earlier = result["winners"], result.get("before", result)["winners"]
-        for seat, key in enumerate(keys):
-            player = self.players.get(key) or self.players.setdefault(key, _Player(result["players"][seat].strip()))
+        for seat, (key, name) in enumerate(zip(keys, names, strict=True)):
+            if key not in self.players:
+                self.players[key] = _Player(name.strip())
+                self.names.add_player(key)
+            player = self.players[key]
+            if ("ß" in name) != ("ß" in player.name) and not (name.isupper() or player.name.isupper()):
+                player.other_spelling = name.strip()
             player.games[result["game"]] += 1
             player.points[result["game"]] += result["scores"][seat]
             if seat in winners:
                 player.wins += Fraction(1, len(winners))
             if seat in earlier:
                 player.wins_before += Fraction(1, len(earlier))
+        self.names.add_game(keys)
         return None
 
-    def rows(self) -> list[dict[str, Any]]:
-        """By wins, then by the share of games won. Scores of different games do not compare, so they stay apart."""
+    def objection(self, result: ScoreResult, keys: list[str]) -> str | None:
+        if len(set(keys)) < len(keys):
+            return "Two players of this game have one name"
+        if result["id"] is not None:
+            name = _DATE.sub(_any_date_form, caseless(str(result["id"])))
+            mark = ascii([name, result["game"], sorted(zip(keys, result["scores"], strict=True))])
+            if not self.met.execute("INSERT OR IGNORE INTO games VALUES (?)", [mark]).rowcount:
+                return "A game with this id, these players and these scores came before"
+        return None
+
+    def rows(self) -> list[Standing]:
+        """Ranks by wins, then by the share of games won. Scores of different games do not compare."""
         rows = []
         ranks: dict[tuple[Fraction, Fraction], int] = {}
-        for place, player in enumerate(sorted(self.players.values(), key=lambda p: (_merit(p), _key(p.name))), 1):
+        for place, key in enumerate(sorted(self.players, key=lambda key: (_merit(self.players[key]), key)), 1):
+            player = self.players[key]
             count = player.games.total()
-            row = {"rank": ranks.setdefault(_merit(player), place), "player": player.name, "games": count}
-            row |= {"wins": float(player.wins), "win_rate": float(player.wins / count)}
-            row |= {"wins_before": float(player.wins_before)} if self.has_before else {}
-            by_game = {
-                game: {"games": games, "mean_score": player.points[game] / games}
-                for game, games in sorted(player.games.items())
+            row: Standing = {
+                "rank": ranks.setdefault(_merit(player), place),
+                "player": player.name,
+                "games": count,
+                "wins": float(player.wins),
+                "win_rate": float(player.wins / count),
+                "by_game": {
+                    game: {"games": games, "mean_score": player.points[game] / games}
+                    for game, games in sorted(player.games.items())
+                },
             }
-            rows.append(row | {"by_game": by_game})
+            if self.has_before:
+                row["wins_before"] = float(player.wins_before)
+            if similar := self.names.to(key):
+                row["similar_to"] = [self.players[other].name for other in similar]
+            rows.append(row)
         return rows
+
+    def warnings(self) -> list[str]:
+        """Points out names that may be one player's, or two players'."""
+        found = list(dict.fromkeys(self.doubts()))
+        more = [f"There are {len(found) - _MOST_NOTES:,} more such names; the JSON has them under `similar_to`."]
+        return found[:_MOST_NOTES] + more * (len(found) > _MOST_NOTES)
+
+    def doubts(self) -> Iterator[str]:
+        for key, player in self.players.items():
+            if similar := self.names.to(key):
+                names = listing(f"`{self.players[one].name}`" for one in sorted([key, *similar]))
+                yield f"{names} count as different players. If they are one, spell the name alike."
+            if player.other_spelling:
+                names = f"`{player.name}` and `{player.other_spelling}`"
+                yield f"{names} count as one player. If they are two, add initials."
+
+    def left_out(self) -> list[str]:
+        games = [counted(self.unfinished, "unfinished game")] * bool(self.unfinished)
+        games += [f"{counted(self.unnamed, 'game')} without names"] * bool(self.unnamed)
+        return [f"The standings leave out {some}." for some in games]
+
+
+def flat_row(standing: Standing) -> Row:
+    """Gives a standing as in the CSV."""
+    row: Row = {key: value for key, value in standing.items() if key not in ("by_game", "similar_to")}
+    row |= {f"{key}_{game}": value for game, own in standing["by_game"].items() for key, value in own.items()}
+    return {key: short_number(value) if isinstance(value, float) else value for key, value in row.items()}
 
 
 def _merit(player: _Player) -> tuple[Fraction, Fraction]:
     return -player.wins, -player.wins / player.games.total()
+
+
+def _any_date_form(date: re.Match[str]) -> str:
+    """A workbook and its CSV write one date in different orders, and the year with two or four digits."""
+    year, *others = date.groups() if len(date[1]) > 2 else date.groups()[::-1]
+    return str([int(year) % 100, *sorted(map(int, others))])

@@ -8,21 +8,19 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tilewright._build import split_by_game
-from tilewright._errors import IllegalMove, TilewrightError, shortened, suggestion
+from tilewright._errors import IllegalMove, shortened, suggestion
 from tilewright._host import BUILT_IN_BOTS, catalogue
 from tilewright._pictures.art import picture_of_tile
 from tilewright._pictures.position import picture_of_view
 from tilewright._play.bots import Bot, bot_named
 from tilewright._play.match import Match
 from tilewright._play.record_format import checked_record
-from tilewright._play.records import failure, result_of, resumed
+from tilewright._play.records import resumed, stale_warning
 from tilewright._play.runtime import Runtime, chosen_backend
-from tilewright._play.totals import is_totals, totals_result
-from tilewright._selection import Selection
 from tilewright._service.failures import Failure, refusal_data, without_folders
 from tilewright._service.operations import LIMITS, OPERATIONS
 from tilewright._service.pieces import pieces_of
+from tilewright._service.scoring import results_of
 from tilewright._service.shelf import Shelf, ready
 from tilewright._service.store import Store
 from tilewright._service.table import Caller, Table
@@ -82,40 +80,11 @@ class Service:
                 "`bots` has an entry for each seat, and at least one is null. For bots alone, use `simulate`.",
             )
         table, (host, *seats) = self.tables.add(match, {seat: _bot(name) for seat, name in enumerate(named, 1) if name})
-        return {"game": table.name, "host": host, "seats": seats}
+        warning = stale_warning(record, match.runtime)
+        return {"game": table.name, "host": host, "seats": seats} | ({"warnings": [warning]} if warning else {})
 
     def score(self, given: Entry) -> Entry:
-        additions = split_by_game(self.shelf.select(given["with"])) if "with" in given else {}
-        runtimes: dict[Selection, Runtime | TilewrightError] = {}
-
-        def result(record: Any) -> Entry:
-            if is_totals(record):
-                return totals_result(record)
-            record = checked_record(
-                record | {"rules": given["rules"]} if "rules" in given and isinstance(record, dict) else record
-            )
-            selection = self.shelf.select(record["rules"])
-            if selection not in runtimes:
-                if len(runtimes) == LIMITS["rules_in_a_batch"]:
-                    raise Failure(
-                        "too_large", f"A request can name {len(runtimes)} sets of rules. Send this in another."
-                    )
-                try:
-                    own = additions.get(next(iter(split_by_game(selection)), ""), Selection())
-                    runtimes[selection] = ready(selection.adding(own), self.tables.backend)
-                except TilewrightError as error:
-                    runtimes[selection] = error
-            if isinstance(runtime := runtimes[selection], TilewrightError):
-                raise runtime
-            return result_of(record, runtime, given.get("explain", False))
-
-        results = []
-        for record in given["records"]:
-            try:
-                results.append(result(record))
-            except TilewrightError as error:
-                results.append(failure(record, error))
-        return {"results": without_folders(results)}
+        return {"results": without_folders(results_of(given, self.shelf, self.tables.backend))}
 
     # Operations on a game, whose lock is held
 

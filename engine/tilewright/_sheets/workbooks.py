@@ -12,6 +12,7 @@ from tilewright._errors import RulesError, mistake, shortened
 from tilewright._extras import install_command
 
 Grid = list[list[str]]
+ZIP_MARK = b"PK\x03\x04"
 _LARGEST_UNPACKED = 10_000_000
 _MOST_PAGES, _MOST_ROWS, _MOST_COLUMNS = 100, 20_000, 200
 _MOST_CELLS = 3_000_000  # with the gaps before them; a format in a page's last row alone makes a million
@@ -95,4 +96,8 @@ def _shown(value: object, epoch: datetime.datetime) -> str:
         number = openpyxl().utils.datetime.to_excel(value, epoch)
         if number < 1000 and number == int(number):
             value = number
-    return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return f"{value:.15g}"  # a spreadsheet shows no more digits, and the rest are the noise of its arithmetic
+    return "" if value is None else str(value)

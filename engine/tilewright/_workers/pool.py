@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from types import ModuleType
 from typing import TypeVar
 
 from tilewright._errors import TilewrightError
+from tilewright._values import number_within
 
 T = TypeVar("T")
 R = TypeVar("R")
+_HIDING = threading.Lock()
+_ORIGIN = ("__file__", "__spec__")
 _MOST_DEATHS = 3  # in a row, with no task finished in between
 
 
@@ -28,6 +34,9 @@ def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 class Workers:
     jobs: int = 1
     scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        number_within(self.jobs, "jobs", 1, 60)  # Windows can wait for no more
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
         """Only a few tasks are under way at a time, so memory does not grow with their number."""
@@ -46,8 +55,12 @@ def usable_cores() -> int:
 
 
 def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import active_children, get_context
+
+    def submitted(task: T) -> Future[R]:
+        with _main_module_hidden():  # processes start as tasks are submitted
+            return pool.submit(work, task)
 
     unfinished: deque[T] = deque()
     deaths = 0
@@ -55,11 +68,11 @@ def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iter
         others = set(active_children())
         pool = ProcessPoolExecutor(jobs, get_context("spawn"), _serve_the_parent)
         try:
-            futures = deque(pool.submit(work, task) for task in unfinished)
+            futures = deque(map(submitted, unfinished))
             while True:
                 for task in islice(tasks, 2 * jobs + 1 - len(futures)):
                     unfinished.append(task)
-                    futures.append(pool.submit(work, task))
+                    futures.append(submitted(task))
                 if not futures:
                     return
                 result = futures.popleft().result()
@@ -73,6 +86,20 @@ def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iter
                 child.terminate()
             pool.shutdown(cancel_futures=True)
     raise TilewrightError("The worker processes keep dying, perhaps for lack of memory. Try fewer --jobs.")
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """A new process would run the caller's script again, and with it the call. It needs nothing from there."""
+    with _HIDING:
+        main = sys.modules["__main__"]
+        stand_in = ModuleType("__main__")
+        vars(stand_in).update({name: value for name, value in vars(main).items() if name not in _ORIGIN})
+        sys.modules["__main__"] = stand_in
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
 
 
 def _serve_the_parent() -> None:

@@ -124,6 +124,7 @@ class Start {
     this.progress.textContent = "Preparing the rules. The first time, this can take ten seconds.";
     try {
       const created = await request("POST", "games", { ...what, bots, seed, manual_chance: mode === "real" });
+      if (created.warnings) alert(created.warnings.join("\n"));
       const isKept = remember({ ...created, mode, players, isNew: true, rules: (this.record ?? what).rules });
       location.hash = addressOf({ game: created.game, token: isKept || mode === "links" ? null : created.host });
     } catch (error) {

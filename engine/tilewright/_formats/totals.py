@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from tilewright._errors import RecordError, shortened, suggestion
-from tilewright._host import catalogue
 from tilewright._resources import grammar_file
 from tilewright._types import LARGEST_NUMBER
 
@@ -16,11 +16,20 @@ _ITEMS: dict[str, type] = {"players": str, "totals": int, "winners": int}
 _VALUES: dict[str, tuple[type, ...]] = {"format": (int,), "id": (str, int), "rules": (str,)}
 
 
-def is_totals(record: object) -> bool:
-    return isinstance(record, Mapping) and "totals" in record and "moves" not in record
+@dataclass(frozen=True, slots=True)
+class Totals:
+    id: str | int | None
+    rules: str
+    players: list[str]
+    totals: list[int]
+    winners: list[int]
 
 
-def totals_result(record: Mapping[str, Any]) -> dict[str, Any]:
+def is_totals(record: Mapping[str, Any]) -> bool:
+    return "totals" in record and "moves" not in record
+
+
+def checked_totals(record: Mapping[str, Any]) -> Totals:
     _check_form(record)
     players, totals = record["players"], record["totals"]
     if len(players) != len(totals) or not players:
@@ -31,20 +40,7 @@ def totals_result(record: Mapping[str, Any]) -> dict[str, Any]:
     winners = sorted(set(record.get("winners", (seat for seat, total in enumerate(totals) if total == best))))
     if winners and not (winners[0] >= 0 and winners[-1] < len(players)):
         raise RecordError(f"`winners` counts the players from 0 to {len(players) - 1}.")
-    items = [" ".join(item.lower().split()) for item in record["rules"].split("+")]
-    game = next((item for item in items if item in catalogue().games()), items[0])
-    result = {
-        "id": record.get("id"),
-        "game": game,
-        "status": "finished",
-        "players": players,
-        "scores": totals,
-        "winners": winners,
-        "categories": {},
-        "totals_only": True,
-    }
-    hint = "" if game in catalogue().games() else suggestion(game, catalogue().games())
-    return result | {"warnings": [f"`{shortened(game, 40)}` counts as a game of its own.{hint}"]} if hint else result
+    return Totals(record.get("id"), record["rules"], list(players), list(totals), winners)
 
 
 def _check_form(record: Mapping[str, Any]) -> None:

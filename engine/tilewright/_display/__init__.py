@@ -1,0 +1,1 @@
+"""Shows results to people: in a terminal, or in a notebook."""

@@ -1,0 +1,221 @@
+"""The one way in: a file is opened once, recognised by its content, and read by the reader for that format."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import sys
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from itertools import chain, tee
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from tilewright._errors import RecordError, TilewrightError, listing, shortened
+from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor
+from tilewright._formats.entries import Content, Entry
+from tilewright._formats.importing import imported, importer_by_content
+from tilewright._formats.json_records import GAP, BrokenJson, content_of_json, json_values
+from tilewright._formats.own_outputs import is_results_header
+from tilewright._formats.recognition import WHAT_IS_READ, foreign_kind, foreign_text, is_sheet, why_no_workbook
+from tilewright._formats.streams import LARGEST_UNPACKED, blocks_of, text_of
+from tilewright._formats.typed_games import HEADER, typed_games
+from tilewright._host import catalogue
+from tilewright._play.record_format import is_result
+from tilewright._selection import SHEET_SUFFIXES
+from tilewright._sheets.tables import MOST_TITLE_ROWS, SheetFile, text_sheet
+from tilewright._sheets.workbooks import ZIP_MARK, pages_of
+
+Piece = TypeVar("Piece", str, bytes)
+LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
+_COMMENTS = ("#", "//", "```")
+_NO_RECORD = (
+    "This line starts no record. A record is a JSON object. A typed game starts with "
+    "`rules:` and `players:`, and a comment with `#`."
+)
+_RESULTS = "This file holds results that tilewright wrote, not games. Score the files that they came from."
+
+
+class Format(Enum):
+    GAMES = auto()  # records, typed games, totals, or what an importer reads
+    OTHER_SHEET = auto()  # only rules can tell whether it holds boards
+    RESULTS = auto()
+    FOREIGN = auto()
+
+
+class Input(NamedTuple):
+    format: Format
+    entries: Iterator[Entry]  # at least one; for a file that cannot be scored, just the reason
+
+
+@contextlib.contextmanager
+def open_input(name: str) -> Iterator[Input]:
+    """`-` is standard input."""
+    with contextlib.ExitStack() as stack:
+        try:
+            if name == "-" and sys.stdin is None:
+                raise OSError("standard input is closed")
+            raw = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+            stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(io.BytesIO(raw.read()))
+        except OSError as error:
+            found = _refused(name, Format.GAMES, _unreadable(error))
+        else:
+            found = read_input(name, stream)
+        yield found
+
+
+def read_input(name: str, stream: io.BufferedReader, most_unpacked: int = LARGEST_UNPACKED) -> Input:
+    try:
+        return _recognised(name, _Rereadable(blocks_of(stream, most_unpacked)))
+    except (OSError, RecordError) as error:
+        return _refused(name, Format.GAMES, _unreadable(error))
+    except TilewrightError as error:
+        return _refused(name, Format.GAMES, error)
+
+
+def suffix_of(name: str) -> str:
+    """Gives it in small letters, and looks past a `.gz`."""
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+class _Rereadable:
+    """Remembers the start of a stream while its format is open, so that each reader can begin at the beginning."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self.rest = blocks
+        self.kept: list[bytes] | None = []
+        self.failure: Exception | None = None
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield from list(self.kept or ())
+        if self.failure:
+            raise self.failure
+        try:
+            for block in self.rest:
+                if self.kept is not None:
+                    self.kept.append(block)
+                yield block
+        except (OSError, RecordError) as error:
+            self.failure = error
+            raise
+
+    def forget(self) -> None:
+        self.kept = None
+
+
+def _recognised(name: str, source: _Rereadable) -> Input:
+    start = next(iter(source), b"")
+    by_name = catalogue().importers.get(suffix_of(name))
+    if by_name and not by_name.recognises:
+        return Input(Format.GAMES, imported(name, _whole(iter(source), b""), by_name))
+    refusal: str | TilewrightError | None = foreign_kind(start)
+    if not refusal and start.startswith(ZIP_MARK):
+        data = _whole(iter(source), b"")
+        if not (refusal := why_no_workbook(data)):
+            return _sheet(SheetFile(name, pages=pages_of(data, name)))
+    if not refusal:
+        if _looks_like_a_sheet(name, source):
+            return _sheet(text_sheet(_whole(text_of(iter(source)), ""), name))
+        if isinstance(found := _records(name, source), Input):
+            return found
+        refusal = found
+    with contextlib.suppress(RecordError):  # a file that is too large for an importer is still foreign
+        data = _whole(iter(source), b"")
+        if importer := importer_by_content(data) or by_name:
+            return Input(Format.GAMES, imported(name, data, importer))
+    if isinstance(refusal, TilewrightError):
+        return _refused(name, Format.GAMES, refusal)
+    return _refused(name, Format.FOREIGN, RecordError(refusal))
+
+
+def _looks_like_a_sheet(name: str, source: _Rereadable) -> bool:
+    try:
+        return is_sheet(text_of(iter(source)), suffix_of(name) in SHEET_SUFFIXES)
+    except (OSError, RecordError):
+        return False  # the games before the damage still count
+
+
+def _sheet(file: SheetFile) -> Input:
+    from tilewright._formats.totals_sheet import has_totals, totals_in
+
+    if is_results_header(file.text.partition("\n")[0]):
+        return _refused(file.name, Format.RESULTS, RecordError(_RESULTS))
+    if has_totals(file):
+        return Input(Format.GAMES, totals_in(file))
+    return Input(Format.OTHER_SHEET, iter([Entry(file.name, 1, file)]))
+
+
+class _Item(NamedTuple):
+    line: int
+    content: Content
+    is_game: bool  # whether it was at least meant to be one
+    value: object = None
+
+
+def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
+    """A file of records may start with lines that are none. If no game follows them, gives the one message."""
+    text = Cursor(text_of(iter(source)))
+    text.more()
+    start, items, first = text.window[:10_000], _items(text), list[_Item]()
+    for item in items:
+        first.append(item)
+        if item.is_game:
+            source.forget()
+            return Input(Format.GAMES, _entries(name, chain(first, items)))
+        if len(first) >= MOST_TITLE_ROWS or sum(map(len, source.kept or ())) > 4 * LARGEST_WHOLE:
+            break
+    if text.failure:
+        raise text.failure
+    value = first[0].value if first else None
+    if is_result(value):
+        return _refused(name, Format.RESULTS, RecordError(_RESULTS))
+    if isinstance(value, BrokenJson):
+        value._line = first[0].line
+        return value
+    if isinstance(value, Mapping) and value:
+        keys = listing((f"`{shortened(key, 20)}`" for key in value), most=5)
+        return f"This JSON is no record: it has {keys}, but neither `moves` nor `totals`. {WHAT_IS_READ}"
+    return foreign_text(start)
+
+
+def _items(text: Cursor) -> Iterator[_Item]:
+    """Each record's first line says whether it is JSON or typed, so one file can hold both."""
+    while first := text.pass_over(GAP):
+        if first in "{[":
+            for line, value in json_values(text):
+                yield _Item(line, content_of_json(value), _is_meant_as_a_game(value), value)
+        elif HEADER.match(text.window, text.at):
+            yield from (_Item(line, content, True) for line, content in typed_games(text))
+        else:
+            line, rest = text.line, text.take_line()
+            if rest is None or not rest.startswith(_COMMENTS):
+                yield _Item(line, RecordError(TOO_LONG if rest is None else _NO_RECORD), False)
+    if text.failure:
+        yield _Item(text.line, _unreadable(text.failure, " any further"), False)
+
+
+def _is_meant_as_a_game(value: object) -> bool:
+    if not isinstance(value, Mapping) or is_result(value):
+        return False
+    return "moves" in value or "totals" in value or ("players" in value and ("format" in value or "rules" in value))
+
+
+def _entries(name: str, items: Iterator[_Item]) -> Iterator[Entry]:
+    return (Entry(name, item.line, item.content) for item in items)
+
+
+def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:
+    counted, kept = tee(pieces)
+    size = 0
+    for piece in counted:
+        if (size := size + len(piece)) > LARGEST_WHOLE:
+            raise RecordError(f"a sheet or a file to import has at most {LARGEST_WHOLE:,} bytes. Split it")
+    return empty.join(kept)
+
+
+def _unreadable(error: Exception, how_far: str = "") -> RecordError:
+    return RecordError(f"The file cannot be read{how_far}: {getattr(error, 'strerror', None) or error}.")
+
+
+def _refused(name: str, found: Format, error: TilewrightError) -> Input:
+    return Input(found, iter([Entry(name, 1, error)]))
