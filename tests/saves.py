@@ -10,13 +10,13 @@ THEIR_ID = {ours: theirs for theirs, ours in OUR_ID.items()}
 THEIR_HALF = {ours: theirs for theirs, ours in HALVES.items()}
 BRINGS = {
     "carcassonne": (BASE, {"small-follower": 7, "farmers": True}),
-    "river": (RIVER, {"river": True}),
+    "river": (RIVER, {}),
     "inns": (INNS, {"big-follower": 1, "inn": True, "cathedral": True}),
     "traders": (TRADERS, {"builder": 1, "pig": 1, "traders": True, "pig-herd": True}),
 }
 
 
-def save_of(record, follows_draws=False):
+def save_of(record, follows_draws=False, version="5.12.0"):
     """With `follows_draws`, its random numbers lead to its draws, as in a real save."""
     used = [BRINGS[name] for name in record["rules"].split("+") if name in BRINGS]
     start = "RI/s" if "+river" in record["rules"] else "BA/RCr"
@@ -34,7 +34,7 @@ def save_of(record, follows_draws=False):
             continue
         if word == "place":
             if follows_draws:
-                commit["random"] = _leading_to(drawn, bag)
+                commit["random"] = _leading_to(drawn, bag, steps=not version.startswith(("5.7.", "5.8.")))
             position = [int(number) for number in arguments[0].split(",")]
             kind, payload = "PLACE_TILE", {"tileId": drawn[-1], "rotation": f"R{arguments[1]}", "position": position}
             drawn = []
@@ -48,7 +48,7 @@ def save_of(record, follows_draws=False):
             commit = {"random": 0.5}
             replay.append({"type": "COMMIT", "payload": commit, "player": player})
     return {
-        "appVersion": "5.12.0",
+        "appVersion": version,
         "initialRandom": first["random"],
         "setup": {
             "sets": {name: 1 for name, _ in used},
@@ -71,10 +71,10 @@ def _pointer(spot, position):
     }
 
 
-def _leading_to(tiles, bag):
+def _leading_to(tiles, bag, steps):
     """Guesses a number from which these tiles are drawn in a row, and takes them from the bag."""
     generator = random.Random(0)
-    while True:
+    for _ in range(10**7):
         number = guess = generator.random()
         rest = list(bag)
         for tile in tiles:
@@ -82,7 +82,9 @@ def _leading_to(tiles, bag):
             if due[int(number * len(due))] != tile:
                 break
             rest.remove(tile)
-            number = (25214903917 * struct.unpack("Q", struct.pack("d", number))[0] + 11) % 2**48 / 2**48
+            if steps:
+                number = (25214903917 * struct.unpack("Q", struct.pack("d", number))[0] + 11) % 2**48 / 2**48
         else:
             bag[:] = rest
             return guess
+    raise AssertionError(f"No number leads to {tiles}.")

@@ -1,5 +1,6 @@
-"""Imports saves of JCloisterZone 5."""
+"""Imports saves of JCloisterZone 5.7 to 6.x."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,20 @@ def _import(data: bytes) -> list[dict[str, Any]]:
     return [record_of(data)]
 
 
+def _recognise(data: bytes) -> bool:
+    from .save import is_save
+
+    return is_save(data)
+
+
 @tilewright.hookimpl
 def tilewright_importers() -> dict[str, Any]:
     return {".jcz": _import}
+
+
+@tilewright.hookimpl
+def tilewright_recognisers() -> dict[str, Callable[[bytes], bool]]:
+    return {".jcz": _recognise}
 
 
 @tilewright.hookimpl

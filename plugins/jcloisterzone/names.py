@@ -1,4 +1,4 @@
-"""What JCloisterZone calls the tiles, places and figures."""
+"""What JCloisterZone calls the tiles, places, figures and rules."""
 
 BASE, RIVER, INNS, TRADERS = "basic:1", "river/1:1", "inns-and-cathedrals:1", "traders-and-builders:1"
 SPRING, LAKE, START = "RI/s", "RI.1/I.e", "BA/RCr"
@@ -99,3 +99,51 @@ FIGURES = {
     "builder": ("builder", "builder"),
     "pig": ("pig", "pig"),
 }
+
+# Elements that act only on symbols which none of these tiles shows. A river's set alone brings its rules.
+IDLE_ELEMENTS = (
+    "acrobats",
+    "bazaar",
+    "big-top",
+    "dragon",
+    "escape",
+    "ferry",
+    "festival",
+    "gold",
+    "hill",
+    "mage",
+    "pig-herd",
+    "portal",
+    "princess",
+    "river",
+    "shrine",
+    "siege",
+    "tower",
+    "tunnel",
+    "vineyard",
+    "witch",
+)
+# Rules for other expansions. A save can keep them after their expansion was taken out of the set-up.
+IDLE_RULES = (
+    "barn-placement",
+    "bazaar-no-auction",
+    "coc-final-scoring",
+    "count-move",
+    "dragon-move",
+    "espace-variant",
+    "fairy-placement",
+    "festival-return",
+    "gq11-pig-herd",
+    "hill-tiebreaker",
+    "keep-monasteries",
+    "king-and-robber-scoring",
+    "labyrinth-variant",
+    "little-buildings-scoring",
+    "meteorite-impact",
+    "more-tunnel-tokens",
+    "princess-action",
+    "robbers-son-action",
+    "tunnelize-other-expansions",
+    "vineyards-for-garden",
+    "wagon-move",
+)

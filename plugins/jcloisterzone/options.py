@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .names import BASE, INNS, RIVER, SPRING, START, TILES, TRADERS
+from .names import BASE, IDLE_ELEMENTS, IDLE_RULES, INNS, RIVER, SPRING, START, TILES, TRADERS
 from .save import part, require_known, shown, unsupported
 
 # Each figure: the most that our rules give a player, and the set that brings it.
 _FIGURES = {"small-follower": (7, BASE), "big-follower": (1, INNS), "builder": (1, TRADERS), "pig": (1, TRADERS)}
-_FEATURES = ("farmers", "river", "inn", "cathedral", "traders", "pig-herd")  # no tile of these sets has a herd
+_FEATURES = ("farmers", "inn", "cathedral", "traders")
 # Each expansion: our name, what changes its scores, and its figures.
 _EXPANSIONS = {
     INNS: ("inns", ("inn", "cathedral"), ("big-follower",)),
@@ -17,6 +17,9 @@ _EXPANSIONS = {
 }
 # A city of two tiles has no pennant in these sets, so it is a village whose farmers get no less.
 _TINY_CITIES = {"4": [], "2": ["village", "village.farmer_points=3"]}
+_SETTINGS = ("sets", "elements", "rules", "start", "addons")
+# A clock that runs out costs nothing, and seats that an option shuffles are saved as they fell.
+_IDLE_SETTINGS = ("timer", "options", "ai")
 
 
 class Options(NamedTuple):
@@ -31,9 +34,10 @@ def options_of(save: dict[str, Any]) -> Options:
     setup = part(save, "setup", dict)
     sets = _sets(part(setup, "sets", dict))
     elements = _elements(part(setup, "elements", dict), sets)
-    rules = ["carcassonne", *_expansions(sets, elements), *_house_rules(part(setup, "rules", dict, {}))]
+    house_rules = _house_rules(part(setup, "rules", dict, {}), INNS in sets and "inn" in elements)
+    rules = ["carcassonne", *_expansions(sets, elements), *house_rules]
     require_known(part(setup, "addons", dict, {}), (), "the add-on")
-    require_known(setup, ("sets", "elements", "rules", "start", "timer", "options", "addons"), "the setting")
+    require_known(setup, (*_SETTINGS, *_IDLE_SETTINGS), "the setting")
 
     start = SPRING if RIVER in sets else START
     if part(setup, "start", list) != [{"tile": start, "x": 0, "y": 0, "rotation": 0}]:
@@ -58,6 +62,7 @@ def _sets(given: dict[str, Any]) -> list[str]:
 
 
 def _elements(given: dict[str, Any], sets: list[str]) -> dict[str, int]:
+    given = {name: value for name, value in given.items() if name not in IDLE_ELEMENTS}
     require_known(given, (*_FIGURES, *_FEATURES), "the element")
     elements = {}
     for name, value in given.items():
@@ -74,8 +79,6 @@ def _elements(given: dict[str, Any], sets: list[str]) -> dict[str, int]:
 
 def _expansions(sets: list[str], elements: dict[str, int]) -> list[str]:
     """Fewer figures or no farmers need no rule: the save just has no such moves."""
-    if RIVER in sets and "river" not in elements:
-        raise unsupported(f"the set `{RIVER}` without the element `river`")
     rules = ["river"] * (RIVER in sets)
     for name, (ours, features, figures) in _EXPANSIONS.items():
         on = [element for element in (*features, *figures) if element in elements]
@@ -87,8 +90,10 @@ def _expansions(sets: list[str], elements: dict[str, int]) -> list[str]:
     return rules
 
 
-def _house_rules(given: dict[str, Any]) -> list[str]:
-    require_known(given, ("tiny-city-scoring",), "the rule")
+def _house_rules(given: dict[str, Any], has_inns: bool) -> list[str]:
+    require_known(given, ("tiny-city-scoring", "inn-and-cathedral-final-scoring", *IDLE_RULES), "the rule")
+    if has_inns and (unfinished := given.get("inn-and-cathedral-final-scoring", "zero")) != "zero":
+        raise unsupported(f"the rule `inn-and-cathedral-final-scoring` set to {shown(unfinished)}")
     points = given.get("tiny-city-scoring", "4")
     if not isinstance(points, str) or points not in _TINY_CITIES:
         raise unsupported(f"the rule `tiny-city-scoring` set to {shown(points)}")

@@ -4,123 +4,131 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import tilewright
 from tilewright import IllegalMove, RecordError
 
-from .draws import drawn_in_vain
+from .draws import STEPS_SINCE, drawn_in_vain
 from .names import LAKE, OUR_ID, RIVER, TILES
 from .options import Options, options_of
-from .save import part, read_save, unsupported
+from .players import players_of
+from .save import read_save, version_of
 from .turns import Turn, turns_of
-
-_MOST_PLAYERS = 6
-_MOST_GUESSED = 12  # with more tiles missing, a game is not over
 
 
 def record_of(data: bytes) -> dict[str, Any]:
     save = read_save(data)
-    options = options_of(save)
-    players = [part(player, "name", str, "") or f"p{n}" for n, player in enumerate(part(save, "players", list), 1)]
-    if not 1 <= len(players) <= _MOST_PLAYERS:
-        raise unsupported(f"{len(players)} `players`, not 1 to {_MOST_PLAYERS}")
-    turns = turns_of(save, options)
-    missing = Counter(options.bag) - Counter(turn.tile for turn in turns)
-    skipped = [tile for tile in missing.elements() if tile in TILES[RIVER] and LAKE not in missing]
-    rules = "+".join(options.rules + ["river_look_ahead"] * bool(skipped))
-
-    def played(discards: Sequence[Sequence[str]]) -> _Table:
-        return _Table(rules, len(players), options, turns, missing, discards)
-
-    table = _with_discards(played, drawn_in_vain(options, turns, save.get("initialRandom")), missing, len(turns))
-    table = table or played([skipped] * (len(turns) + 1))
+    options, players = options_of(save), players_of(save)
+    table = _replayed(save, options, len(players))
     ending = {"ended_early": True} if table.is_cut_off() and not table.game.is_over else {}
-    return {"format": 1, "rules": rules, "players": players, "moves": table.moves, **ending}
+    return {"format": 1, "rules": table.rules, "players": players, "moves": table.moves, **ending}
 
 
-def _with_discards(
-    played: Callable[[list[list[str]]], _Table], drawn: list[list[str]] | None, missing: Counter[str], turns: int
-) -> _Table | None:
-    """None if nothing is known of them. A failure here may be a wrong guess, so it is not the one to report."""
-    if drawn is not None and (discarded := Counter(tile for tiles in drawn[:-1] for tile in tiles)) <= missing:
-        with contextlib.suppress(RecordError):
-            table = played(drawn)
-            if discarded <= missing - table.missing:  # or else the numbers fitted by luck
-                return table
-    if missing.total() <= _MOST_GUESSED:
-        # Without the draws, the game counts as over if each missing tile had no place at some time.
-        with contextlib.suppress(RecordError):
-            if (table := played([list(missing.elements())] * (turns + 1))).game.is_over:
-                return table
-    return None
+def _replayed(save: dict[str, Any], options: Options, players: int) -> _Table:
+    turns = turns_of(save, options)
+    steps = version_of(save) >= STEPS_SINCE
+    # A game that an older version began keeps that version's number when a newer one plays on.
+    for way in [True] if steps else [False, True]:
+        if (drawn := drawn_in_vain(options, turns, save.get("initialRandom"), way)) is not None:
+            # The numbers may have fitted by luck, so a failure here is not the one to report.
+            with contextlib.suppress(RecordError):
+                return _with_draws(options, players, turns, drawn)
+    return _without_draws(options, players, turns)
+
+
+def _with_draws(options: Options, players: int, turns: Sequence[Turn], drawn: list[list[str]]) -> _Table:
+    *discards, to_come = drawn
+    table = _Table(options, players, turns, any(tile in TILES[RIVER] for tiles in discards for tile in tiles))
+    for turn, tiles in zip(turns, discards, strict=True):
+        if not all(map(table.discard, tiles)):
+            raise RecordError("The random numbers lead to a tile that has a place, but was not laid.")
+        table.take(turn)
+    table.draw_on(to_come)
+    return table
+
+
+def _without_draws(options: Options, players: int, turns: Sequence[Turn]) -> _Table:
+    """Discards only what is certain. A tile that had no place earlier may well be in the bag still."""
+    missing = _never_laid(options, turns)
+    skipped = [] if LAKE in missing else [tile for tile in missing.elements() if tile in TILES[RIVER]]
+    table = _Table(options, players, turns, bool(skipped))
+    for turn in turns:
+        for tile in skipped:
+            table.discard(tile)
+        table.take(turn)
+    table.draw_on([])
+    return table
+
+
+def _never_laid(options: Options, turns: Sequence[Turn]) -> Counter[str]:
+    return Counter(options.bag) - Counter(turn.tile for turn in turns)
 
 
 class _Table:
-    """Plays the turns. Before each, and after the last, it discards those of the suspects that have no place."""
+    """A game that takes a save's turns and discards, and keeps the moves for its record."""
 
-    def __init__(
-        self,
-        rules: str,
-        players: int,
-        options: Options,
-        turns: Sequence[Turn],
-        missing: Counter[str],
-        suspects: Sequence[Sequence[str]],
-    ) -> None:
+    def __init__(self, options: Options, players: int, turns: Sequence[Turn], looks_ahead: bool) -> None:
+        self.rules = "+".join(options.rules + ["river_look_ahead"] * looks_ahead)
         # Compiling natively would not pay for so few moves.
-        self.game = tilewright.load(rules, backend="python").new_game(players, manual_chance=True)
-        self.missing = missing.copy()
+        self.game = tilewright.load(self.rules, backend="python").new_game(players, manual_chance=True)
+        self.missing = _never_laid(options, turns)
         self.last_draw = options.last_draw
         self.moves: list[str] = []
         self.draws = 0
-        self.is_between_turns = True
-        for turn, tiles in zip(turns, suspects, strict=False):
-            for tile in tiles:
-                self.discard(tile)
-            try:
-                self.take(turn)
-            except (IllegalMove, RecordError) as error:
-                reason = error.refusal if isinstance(error, IllegalMove) else error
-                raise RecordError(
-                    f"Message {turn.message} of the replay, the turn with `{turn.tile}` at {turn.cell}: {reason}"
-                ) from None
-        for tile in suspects[-1] if self.is_between_turns else ():
-            if self.is_cut_off() or (self.missing[tile] and not self.discard(tile)):
-                break
 
     def is_cut_off(self) -> bool:
-        return self.is_between_turns and self.last_draw is not None and self.draws >= self.last_draw
+        return not self.game.to_move and self.last_draw is not None and self.draws >= self.last_draw
 
-    def play(self, move: str) -> None:
+    def draw(self, tile: str) -> None:
+        move = f"draw {OUR_ID[tile]}"
         self.game.play(move)
         self.moves.append(move)
-        self.draws += move.startswith("draw")
+        self.draws += 1
 
-    def discard(self, tile: str) -> bool:
+    def can_discard(self, tile: str) -> bool:
         move = f"draw {OUR_ID[tile]}"
-        if not self.missing[tile] or move not in self.game.legal_moves():
+        if not self.missing[tile] or self.is_cut_off() or move not in self.game.legal_moves():
             return False
         twin = self.game.clone()
         twin.play(move)
-        if twin.to_move:
+        return not twin.to_move
+
+    def discard(self, tile: str) -> bool:
+        if not self.can_discard(tile):
             return False
         self.missing[tile] -= 1
-        self.play(move)
+        self.draw(tile)
         return True
 
+    def draw_on(self, to_come: Iterable[str]) -> None:
+        """Discards until a tile has a place. If no tile that is left has one, their order does not matter."""
+        if all(map(self.discard, to_come)) and all(map(self.can_discard, left := list(self.missing.elements()))):
+            for tile in left:
+                self.discard(tile)
+
     def take(self, turn: Turn) -> None:
+        try:
+            self._take(turn)
+        except (IllegalMove, RecordError) as error:
+            reason = error.refusal if isinstance(error, IllegalMove) else error
+            raise RecordError(
+                f"Message {turn.message} of the replay, the turn with `{turn.tile}` at {turn.cell}: {reason}"
+            ) from None
+
+    def _take(self, turn: Turn) -> None:
         if self.is_cut_off():
             raise RecordError("The game has ended before it, by the annotation `endTurn`.")
-        self.play(f"draw {OUR_ID[turn.tile]}")
+        self.draw(turn.tile)
         if not self.game.to_move:
             raise RecordError("That tile has no legal place.")
         if turn.player not in (None, mover := self.game.to_move[0]):
             raise RecordError(f"The save gives it to player {turn.player}, counting from 0, but {mover} is to move.")
-        self.play(f"place {turn.cell} {turn.rotation}")
-        if turn.figure:
-            self.play(turn.figure)
-        elif turn.is_committed and self.game.to_move:
-            self.play("pass")
-        self.is_between_turns = turn.is_committed
+        # Until a turn is confirmed it can be taken back and scores nothing, so it is only checked.
+        game, moves = (self.game, self.moves) if turn.is_committed else (self.game.clone(), [])
+        moves.append(f"place {turn.cell} {turn.rotation}")
+        game.play(moves[-1])
+        if turn.figure or game.to_move:
+            moves.append(turn.figure or "pass")
+            game.play(moves[-1])

@@ -7,34 +7,55 @@ import re
 from collections.abc import Collection
 from typing import Any, TypeVar
 
+import tilewright
 from tilewright import RecordError
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a text", int: "a whole number"}
 _KEYS = {"appVersion", "setup", "players", "replay", "gameAnnotations", "initialRandom"}
-_WITHOUT_EFFECT = {"gameId", "name", "created", "clock", "test"}
+_WITHOUT_EFFECT = {"gameId", "name", "created", "clock", "chat", "test"}
+_OLDEST, _TOO_NEW = (5, 7), (7, 0)
+
+
+def is_save(data: bytes) -> bool:
+    """Also true of a save that is cut off or too old, so that its reader can say so."""
+    if b"{" not in data[:1024]:
+        return False
+    text = tilewright.decode(data)
+    if '"appVersion"' not in text or '"setup"' not in text:
+        return False
+    try:
+        save = json.loads(text)
+    except (ValueError, RecursionError):
+        return re.match(r'\s*\{\s*"appVersion"', text) is not None and '"sets"' in text
+    if not isinstance(save, dict) or "appVersion" not in save or not isinstance(save.get("setup"), dict):
+        return False
+    return "replay" in save or "sets" in save["setup"]
 
 
 def read_save(data: bytes) -> dict[str, Any]:
+    text = tilewright.decode(data)
     try:
-        try:
-            save = json.loads(data, object_pairs_hook=_without_repeats)
-        except UnicodeDecodeError:
-            save = json.loads(data.decode("cp1252", errors="replace"), object_pairs_hook=_without_repeats)
+        save = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise RecordError(f"This is no save of JCloisterZone 5: it is not valid JSON at {where}.") from None
+        raise RecordError(f"This is no whole save of JCloisterZone: it is not valid JSON at {where}.") from None
     except (ValueError, RecursionError):
-        raise RecordError("This is no save of JCloisterZone 5: it is nested too deeply, or a number is huge.") from None
+        raise RecordError("This is no save of JCloisterZone: it is nested too deeply, or a number is huge.") from None
     if not isinstance(save, dict) or "appVersion" not in save:
-        raise RecordError("This is no save of JCloisterZone 5: it has no `appVersion`.")
-    version = re.match(r"5\.([0-9]{1,4})\b", part(save, "appVersion", str))
-    if not version or int(version[1]) < 7:
-        raise RecordError(f"This save is of JCloisterZone {shown(save['appVersion'])}. Only 5.7 to 5.x can be read.")
+        raise RecordError("This is no save of JCloisterZone: it has no `appVersion`.")
+    if not _OLDEST <= version_of(save) < _TOO_NEW:
+        raise RecordError(f"This save is of JCloisterZone {shown(save['appVersion'])}. Only 5.7 to 6.x can be read.")
     if "replay" not in save:
         raise RecordError("This save holds only a set-up, and no game. Save again once the game has begun.")
     require_known(save, _KEYS | _WITHOUT_EFFECT, "the key")
     return save
+
+
+def version_of(save: dict[str, Any]) -> tuple[int, int]:
+    """The first two numbers of the version that began the game, or zeros if it has none."""
+    numbers = re.match(r"([0-9]{1,4})\.([0-9]{1,4})\b", part(save, "appVersion", str))
+    return (int(numbers[1]), int(numbers[2])) if numbers else (0, 0)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

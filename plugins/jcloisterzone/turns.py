@@ -33,13 +33,13 @@ class Turn:
     player: int | None
     figure: str | None = None  # the move
     is_committed: bool = False
-    random: object = None  # from which the next tile is drawn
+    random: object = None  # from which the next tile is drawn; without it, the last number goes on
 
 
 def turns_of(save: dict[str, Any], options: Options) -> list[Turn]:
     turns: list[Turn] = []
     previous = "COMMIT"
-    for number, message in enumerate(part(save, "replay", list), 1):
+    for number, message in _standing(part(save, "replay", list)):
         try:
             kind, payload = part(message, "type", str), part(message, "payload", dict, {})
             require_known([kind], _FOLLOWS, "the message")
@@ -57,6 +57,22 @@ def turns_of(save: dict[str, Any], options: Options) -> list[Turn]:
             raise RecordError(f"Message {number} of the replay: {error}") from None
         previous = kind
     return turns
+
+
+def _standing(replay: list[Any]) -> list[tuple[int, Any]]:
+    """The messages with their numbers, but for those that were taken back and those that only ask a bot to move."""
+    messages: list[tuple[int, Any]] = []
+    for number, message in enumerate(replay, 1):
+        if _type(message) == "UNDO":
+            if not messages or _type(messages.pop()[1]) == "COMMIT":
+                raise RecordError(f"Message {number} of the replay: This save is damaged: `UNDO` has nothing to undo.")
+        elif _type(message) != "AI":
+            messages.append((number, message))
+    return messages
+
+
+def _type(message: object) -> object:
+    return message.get("type") if isinstance(message, dict) else None
 
 
 def _placed(number: int, message: dict[str, Any], payload: dict[str, Any], options: Options) -> Turn:
