@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from tilewright._compose.modules import Composition
     from tilewright._syntax.node import Node
 
+# These lines, like comments, can change without any played game changing.
+_OUTSIDE_PLAY = ("description", "reading", "example", "position_columns", "position_checks", "tie", "out_of_turn")
+
 
 def checked_rules(
     selection: Selection,
@@ -42,9 +45,8 @@ def compiled(checked: Checked, purpose: Purpose) -> Program:
     with within_depth():
         program = lower(checked, purpose)
     settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
-    # Comments, descriptions and examples can change without the rules changing.
     lines = (line.node for line in checked.world.composition.declarations)
-    meant = [node.spelling() for node in lines if node.kind not in ("description", "reading", "example")]
+    meant = [node.spelling() for node in lines if node.kind not in _OUTSIDE_PLAY]
     program.rules_hash = _cache.digest(meant, settings)[:16]
     return program
 

@@ -170,6 +170,8 @@ class Program:
     has_playable: bool = False
     has_consistent: bool = False
     position_lines: list[PositionLine] = field(default_factory=list)
+    position_columns: tuple[str, ...] = ()  # further ones that such a sheet must have, though cells may be empty
+    out_of_turn: list[frozenset[str]] = field(default_factory=list)  # for each such line, the words of its moves
     headings: dict[str, str] = field(default_factory=dict)  # of sheets: the column for each other way to head one
 
     def offset(self, array: str) -> int:

@@ -11,9 +11,10 @@ from tilewright._check.declarations import Declarer
 from tilewright._check.expressions import formula, truth, typed
 from tilewright._check.flows import Definitions
 from tilewright._check.lanes import check_lanes
+from tilewright._check.out_of_turn import OutOfTurn, out_of_turn
 from tilewright._check.overrides import overridden
 from tilewright._check.parameters import unknown_holes
-from tilewright._check.position_sheet import position_lines
+from tilewright._check.position_sheet import position_columns, position_lines
 from tilewright._check.printed import read_tile
 from tilewright._check.routines import replaceable
 from tilewright._check.scope import Scope
@@ -51,6 +52,8 @@ class Checked:
     figures: list[tuple[int, bool]] = field(default_factory=list)  # for each kind: how many, and whether shared
     consistent: Expr = core.PASS  # what a finished position that comes without its moves must meet
     position_lines: list[PositionLine] = field(default_factory=list)
+    position_columns: tuple[str, ...] = ()
+    out_of_turn: list[OutOfTurn] = field(default_factory=list)
     idle_readings: list[Node] = field(default_factory=list)  # their `when` does not hold
     questions: list[Expr] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
@@ -80,6 +83,9 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
         with report.going_on():
             if not forms.fixed(truth(line.node[1], definitions.scope(line.home)), line.node.place, "A reading"):
                 checked.idle_readings.append(line.node)
+    for line in composition.of_kind("out_of_turn"):
+        with report.going_on():
+            checked.out_of_turn.append(out_of_turn(line, definitions))
     everywhere = Home("", frozenset(composition.modules))
     for question in questions:
         with report.going_on():
@@ -88,6 +94,7 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
         definitions.refuse_unoffered_actions()
     with report.going_on():
         checked.position_lines = position_lines(composition, definitions.actions_at.get(None, []))
+        checked.position_columns = position_columns(world, checked.position_lines)
     report.stop_if_any()
     check_lanes(checked.root)
     checked.warnings = list(

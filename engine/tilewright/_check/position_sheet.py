@@ -1,14 +1,16 @@
-"""Checks the lines of a `sheet of positions` against the game's setup lines."""
+"""Checks the lines of a `sheet of positions` against the game's setup lines, and the columns that it needs."""
 
 from __future__ import annotations
 
 import re
 
 from tilewright._check.actions import word_of
+from tilewright._check.world import World
 from tilewright._compose.modules import Composition
 from tilewright._compose.rulebook import Rule
-from tilewright._errors import mistake, suggestion
+from tilewright._errors import listing, mistake, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine
+from tilewright._types import DESIGN
 
 
 def position_lines(composition: Composition, setup_actions: list[Rule]) -> list[PositionLine]:
@@ -32,3 +34,28 @@ def position_lines(composition: Composition, setup_actions: list[Rule]) -> list[
     if lines and not any(line.column == EVERY_ROW for line in lines):
         raise mistake("A sheet of positions needs a line `row: ...` for its tiles.", lines[0].place)
     return lines
+
+
+def position_columns(world: World, lines: list[PositionLine]) -> tuple[str, ...]:
+    """The columns that a sheet must have, though their cells may be empty."""
+    needed = [name for line in world.composition.of_kind("position_columns") for name in line.node[0]]
+    if needed and not lines:
+        raise mistake("These rules have no `sheet of positions:` that could need columns.", needed[0].place)
+    columns = _columns(world, lines)
+    for name in needed:
+        if name.text.lower() not in columns:
+            known = sorted(set(columns.values()))
+            hint = suggestion(name.text, known) or f" There are {listing(known, most=30)}."
+            raise mistake(f"A sheet of positions has no column `{name.text}`.{hint}", name.place)
+    return tuple(dict.fromkeys(columns[name.text.lower()] for name in needed))
+
+
+def _columns(world: World, lines: list[PositionLine]) -> dict[str, str]:
+    """The heading of each column, by the ways to name it. Those of a tile are as in a sheet of tiles."""
+    holes = {hole[1].lower() for line in lines for hole in HOLE.finditer(line.template)}
+    columns = {name: name for name in (holes | {line.column for line in lines}) - {EVERY_ROW, "tile"}}
+    if "tile" in holes:
+        columns |= {fact.name.lower(): fact.name for fact in world.facts if fact.owner == DESIGN}
+        for terrain in world.terrains:
+            columns |= dict.fromkeys((terrain.name.lower(), f"{terrain.name.lower()}s"), terrain.heading)
+    return columns

@@ -81,7 +81,7 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
     for part in Order(world.book, rule, "part").parts if any(p.positions for p in rule.parts) else rule.parts:
         with world.book.report.going_on():
             if rule.kind == "test":
-                value = condition(part, scope)
+                value = condition(part, _with_lets(part, scope))
             else:
                 value = replaceable(part, scope, neutral.type, neutral)
                 value = forms.choose(truth(part.when, scope.at(part.home)), value, neutral)
@@ -95,6 +95,14 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
     total = _added([f"{{{index}}}" for index in range(len(parts))]) or "0"
     code = f"checked({total}, {{site}})" if len(parts) > 1 else total
     return core.Op(NUMBER, code, tuple(parts), rule.node.place, lambda *values: sum(values))
+
+
+def _with_lets(part: Rule, scope: Scope) -> Scope:
+    """Each is like a `define` that only the lines below it can see."""
+    for name, written in part.lets:
+        value = formula(written, scope.at(part.home))
+        scope = scope.having(name.text, core.Call(value.type, Routine([], value, place=name.place), ()))
+    return scope
 
 
 def _added(terms: list[str]) -> str:

@@ -24,6 +24,11 @@ class Terrain:
     wide: bool = False  # it takes a whole side, not just the middle
     fills: bool = False  # it covers what the others leave
 
+    @property
+    def heading(self) -> str:
+        """Its column in a sheet of tiles."""
+        return self.name + "s" * (self.ports != () and not self.name.endswith("y"))
+
 
 @dataclass(slots=True, eq=False)
 class Segment:

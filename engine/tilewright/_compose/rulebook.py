@@ -56,6 +56,7 @@ class Rule:
     positions: Node = ABSENT
     added: bool = False  # written outside the block of its parent
     design: Rule | None = None  # the tile in whose block it stands
+    lets: tuple[Node, ...] = ()  # the lines above it in a `check positions`
     parts: list[Rule] = field(default_factory=list)
     part_names: Names[Rule] = field(default_factory=Names)
     replacements: list[Change] = field(default_factory=list)
@@ -120,7 +121,9 @@ class Rulebook:
         for kinds, read in (
             (_TOP_LEVEL, self.declare),
             (("step", "handler", "add", "tile"), self.add),
+            (("position_checks",), self.add_checks),
             (("replace", "replace_effect", "drop"), self.change),
+            (("tie",), self.tie),
             (("prefer",), self.prefer),
             (("order",), self.order),
         ):
@@ -232,6 +235,42 @@ class Rulebook:
             part = owner.attach("require" if owner.kind == "action" else "part", path[-1], node, home)
             part.body, part.when, part.sentence = body, when, sentence
         part.positions, part.added = positions, True
+
+    def consistent(self, asked_by: Node) -> Rule:
+        game = self.composition.game.name
+        test = self.names["test"].find(word("consistent", asked_by), Home(game, frozenset([game])))
+        if test is None or test.kind != "test":
+            raise mistake(f"This needs a `test consistent` in {game}. It can be without parts.", asked_by.place)
+        return test
+
+    def add_checks(self, line: Declaration) -> None:
+        test, lets = self.consistent(line.node), list[Node]()
+        for written in line.node:
+            if written.kind == "let":
+                lets.append(written)
+            else:
+                part = test.attach("part", written[0], written, line.home)
+                _, part.body, part.when, part.sentence = written
+                part.lets, part.added = tuple(lets), True
+
+    def tie(self, line: Declaration) -> None:
+        """A check of finished positions is dropped when a variant changes a rule of play that it follows from."""
+        checks, rules = ([self.find(path, line.home) for path in paths] for paths in line.node)
+        for check, path in zip(checks, line.node[0], strict=True):
+            if check.parent is not self.consistent(path):
+                raise mistake(f"`{check.title}` is no part of `consistent`. Only those can be tied.", path.place)
+            if not check.is_dropped and any(self.changers(rule) - line.home.visible for rule in rules):
+                check.drops.append(Change(line, ABSENT, ABSENT, ABSENT))
+
+    def changers(self, rule: Rule) -> set[str]:
+        """The modules that add to a rule, or that replace or drop it, a part of it, or what it is part of."""
+        related = [rule, *rule.parts, *([rule.parent] if rule.parent else [])]
+        homes = [change.line.home for other in related for change in (*other.replacements, *other.drops)]
+        homes += [part.home for part in rule.parts]
+        for action in self.of_kind("action") if rule.kind == "step" else ():
+            steps = (self.find_member(path, action.home, "step") for path in action.node[1] if path.dotted() != SETUP)
+            homes += [action.home for step in steps if step is rule]
+        return {home.module for home in homes}
 
     def change(self, line: Declaration) -> None:
         node = line.node

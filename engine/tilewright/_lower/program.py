@@ -30,7 +30,8 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
     )
     program.has_consistent = checked.consistent is not PASS
     program.headings = headings_of(line.node for line in world.composition.declarations)
-    program.position_lines = checked.position_lines
+    program.position_lines, program.position_columns = checked.position_lines, checked.position_columns
+    program.out_of_turn = [line.words for line in checked.out_of_turn]
 
     unit = Unit(program, world.gauges or {}, checked.root.place)
     for slot in world.slots:
@@ -40,15 +41,15 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
     flows.add_root(checked.root)
     add_exchange(unit)
     entries = program.entries = [*ENTRIES[purpose]]
-    for index, question in enumerate(checked.questions):
+    questions = {f"question_{index}": question for index, question in enumerate(checked.questions)}
+    program.questions = [question.type for question in checked.questions]
+    if purpose == "trace":  # only the tracer asks these, so games need not compile them
+        questions |= {"is_consistent": checked.consistent} if program.has_consistent else {}
+        questions |= {f"out_of_turn_{index}": line.condition for index, line in enumerate(checked.out_of_turn)}
+    for name, question in questions.items():
         out = Writer(unit)
         out("enter(0)", f"return {flows.effects.formulas.value(question, {})}")
-        entries.append(unit.function([], out, f"question_{index}"))
-        program.questions.append(question.type)
-    if purpose == "trace" and program.has_consistent:  # only the tracer asks, so games need not compile it
-        out = Writer(unit)
-        out("enter(0)", f"return {flows.effects.formulas.value(checked.consistent, {})}")
-        entries.append(unit.function([], out, "is_consistent"))
+        entries.append(unit.function([], out, name))
 
     program.variables = list(unit.slots.values())
     program.sizes["ROW"] = 1 + max((len(action.arguments) for action in program.actions), default=0)

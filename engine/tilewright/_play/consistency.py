@@ -12,7 +12,8 @@ _WHERE = {TILE: "tile_cell", FIGURE: "figure_tile"}
 
 
 def require_consistent(match: Match) -> None:
-    if match.runtime.program.has_consistent and (failure := match.runtime.tracer.why_inconsistent(match.state)):
+    runtime = match.runtime
+    if runtime.program.has_consistent and (failure := runtime.tracer.why_false("is_consistent", match.state)):
         refusal, named = failure
         number = next(filter(None, (_line_of(match, kind, value) for kind, value in named)), len(match.setup))
         raise IllegalMove(match.setup[number - 1], number, refusal, "setup line")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tilewright._backends.machine import State, Unplayable
 from tilewright._errors import IllegalMove, Refusal, RulesError, listing, shortened, suggestion
 from tilewright._play.notation import Move, Unreadable, Written, split
+from tilewright._play.out_of_turn import why_turn_is_over
 from tilewright._play.passed_over import why_passed_over
 from tilewright._play.reading import Reading
 from tilewright._play.runtime import Runtime, seed_bits
@@ -165,7 +166,8 @@ class Match:
         lane = lane or 0
         mover = f"p{self.seat_in(lane)}" if self.seat_in(lane) else "chance"
         if seat and seat != self.seat_in(lane):
-            return Refusal("turn", f"It is {mover}'s move, not p{max(seat, 0)}'s.")
+            reasons = why_turn_is_over(self, written.word, seat)
+            return Refusal("turn", " ".join([f"It is {mover}'s move, not p{max(seat, 0)}'s.", *reasons]))
         due = listing((f"`{action.usage}`" for action in self.ask_in(lane).actions.values()), "or")
         return Refusal("turn", f"`{written.word}` is not due now. It is {mover}'s move: {due}.")
 

@@ -92,13 +92,13 @@ class Tracer:
             first, *others = self.blamed
             return mistake(self.latest.message, first.blamed_by(self.latest.message), *others)
 
-    def why_inconsistent(self, state: State) -> tuple[Refusal, list[tuple[Type, int]]] | None:
-        """The failing part of the test `consistent`, and the things that its sentence names."""
+    def why_false(self, question: str, state: State) -> tuple[Refusal, list[tuple[Type, int]]] | None:
+        """The condition by which a question such as `is_consistent` fails, and the things that its sentence names."""
         with self.machine.lock:
             self.arguments, self.latest, self.refusal = (), None, None
             try:
                 self.terms, self.payments = [], []
-                holds = self.machine.call("is_consistent", list(state))
+                holds = self.machine.call(question, list(state))
             finally:
                 self.arguments = None
             return None if holds or self.latest is None else (self.latest, self.named)

@@ -12,7 +12,7 @@ _DEEPEST_BRACKETS = 100
 _HEADERS = ("GAME", "VARIANT", "LIBRARY")
 _OPENERS = (
     *("WITH", "TILE", "VALUE", "TEST", "SET", "TO", "ON", "FLOW", "STEP", "ACTION", "REPLACE", "SHEET"),
-    *("IF", "ELSE", "FOR", "TOGETHER", "WHILE", "CHANCE"),
+    *("CHECK", "IF", "ELSE", "FOR", "TOGETHER", "WHILE", "CHANCE"),
 )
 
 
