@@ -14,12 +14,7 @@ from pathlib import Path
 
 import tilewright
 from commands import peak_megabytes, result_of
-from tilewright._lab.findings import Entry, findings_of
-from tilewright._lab.runs import Run
-from tilewright._lab.seating import Seating, seated
-from tilewright._lab.study import Side, Study
-from tilewright._play.runtime import runtime_for
-from tilewright._selection import select
+from tilewright._lab.findings import Entry
 from tilewright._workers.pool import Workers, usable_cores
 
 SEARCHERS = {"carcassonne": "mcts:4000", "neom": "mcts:3000"}
@@ -47,11 +42,11 @@ def bots() -> None:
 
 
 def differences(bot: str, games: int, seed: int, jobs: int = 1) -> dict[str, Entry]:
-    rules = {"a": "carcassonne", "b": "carcassonne+village"}
-    sides = tuple(Side(key, runtime_for(select(name), "native", purpose="search")) for key, name in rules.items())
-    study = Study(sides, Seating(seated(bot, 2), seed))
-    findings = findings_of(study, Run(study, games).finish(Workers(jobs)))
-    return {row["name"]: row for row in findings["sides"][1]["metrics"]}
+    # With itself as the weaker bot, no further games are played for its edge.
+    result = tilewright.compare(
+        "carcassonne", "carcassonne+village", bots=bot, weaker=bot, games=games, seed=seed, jobs=jobs
+    )
+    return {row["name"]: row for row in result.rows()}
 
 
 def small_run(seed: int) -> dict[str, Entry]:

@@ -19,10 +19,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import tilewright
 from tilewright._cli.score import score
-from tilewright._lab.game_files import GameFiles
-from tilewright._lab.runs import Run
-from tilewright._lab.seating import Seating, seated
+from tilewright._lab.progress import play_all
+from tilewright._lab.seating import seating_for
 from tilewright._lab.simulation import Simulation
 from tilewright._play.runtime import runtime_for
 from tilewright._selection import select
@@ -35,7 +35,7 @@ Rate = Callable[[], float]
 
 
 def simulation(rules: str, backend: str = "native", players: int = 2) -> Simulation:
-    return Simulation(runtime_for(select(rules), backend), Seating(seated("random", players), 1))
+    return Simulation(runtime_for(select(rules), backend), seating_for("random", players, 1, 10_000))
 
 
 def rate_of(work: Callable[[], object], count: int) -> Rate:
@@ -51,15 +51,13 @@ def games(rules: str, count: int, backend: str = "native", players: int = 2) -> 
     """What `tilewright simulate` does, less its start."""
     prepared = simulation(rules, backend, players)
     prepared.play(range(1))
-    return rate_of(lambda: Run(prepared, count).finish(Workers()), count)
+    return rate_of(lambda: play_all(prepared, count, 1, {}, Workers()), count)
 
 
 def records(folder: Path, count: int) -> Rate:
     """What `tilewright score --json` does, from file to file, less its start."""
     path = folder / "games.jsonl"
-    base = simulation("carcassonne")
-    recording = Simulation(base.runtime.able_to("search"), base.seating, GameFiles(records=path))
-    path.write_text(recording.play(range(count))[1]["records"])
+    tilewright.simulate("carcassonne", games=count, seed=1, records=path)
 
     def work() -> None:
         with (folder / "out").open("w") as out, contextlib.redirect_stdout(out), contextlib.suppress(RuntimeError):
@@ -117,7 +115,7 @@ def main() -> None:
         print(f"\nNative base games are {ratio(BASE, 'peer'):.1f} times as fast as the peer.")
 
     base = simulation("carcassonne")
-    mean = sum(base.summary(Run(base, 100_000).finish(Workers()))["mean_scores"])
+    mean = sum(base.summary(play_all(base, 100_000, 1, {}, Workers()))["mean_scores"])
     theirs = f"; the yardstick's {outside(yardstick, 100_000)['mean_score_sum']:.2f}" if yardstick else ""
     print(f"Both scores added, mean of 100,000 games: {mean:.2f}{theirs}")
 

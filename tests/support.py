@@ -11,6 +11,8 @@ from pathlib import Path
 import tilewright
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
+from tilewright._formats.inputs import open_input
+from tilewright._scoring.api import scorer_for
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -101,10 +103,21 @@ def validator(name):
     return Draft202012Validator({"$ref": f"{file}.schema.json#{part}"}, registry=Registry().with_resources(schemas))
 
 
-def scored(*files, rules=None, additions=(), explain=False, jobs=1):
+def scored(*files, rules=None, additions=None, explain=False, jobs=1):
     """What `score --json` gives, without a process of its own."""
-    from tilewright._scoring.scorer import score_files, scorer_for
-    from tilewright._workers.pool import Workers
+    return list(
+        tilewright.score_files(*files, rules=rules, add=additions, explain=explain, jobs=jobs, backend="python")
+    )
 
-    scorer = scorer_for(rules, list(additions), explain, "python")
-    return [result for _, result in score_files(map(str, files), scorer, Workers(jobs))]
+
+def entries_in(path):
+    with open_input(str(path)) as found:
+        yield from found.entries
+
+
+def scored_sheet(path, rules):
+    """The result of a sheet of boards; a refusal is raised, with its place."""
+    (entry,) = entries_in(path)
+    if isinstance(entry.content, Exception):
+        raise entry.content
+    return scorer_for(rules, None, False, "python").played(entry, "full")

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import tilewright
 from support import DATA, EVERYTHING, play_randomly, played, record, stored_games
-from tilewright._play.records import result_of
+from tilewright._scoring.results import result_of
 
 LIFTS = "tile D 0,0 0; tile U 1,0 0; tile U 2,0 0; tile B 0,1 0; tile B 1,1 0; follower p2 0,0 N; score p1 9"
 

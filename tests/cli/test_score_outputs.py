@@ -116,7 +116,7 @@ def test_the_first_formats_of_totals_still_open(score):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("b;;Ann;1.200;", "total: A total is a whole"), ("b;;;1;", "names its player"), ("b;;Ann;1;maybe", "yes or no")],
+    [("b;;Ann;1.200;", "total: This must be a whole"), ("b;;;1;", "names its player"), ("b;;Ann;1;maybe", "yes or no")],
 )
 def test_a_bad_row_of_totals_refuses_its_game_alone(score, write, row, message):
     sheet = write(f"Our club\nID;Game;Player;Total;Wins\na;Neom;Ann;\u22123;\n{row}\nc;;Bo;5;ja\n", "club.csv")
@@ -167,6 +167,7 @@ def test_ctrl_c_leaves_the_old_file_and_no_traceback(tmp_path, write, jobs):
     write((json.dumps(CLOSE) + "\n") * 5000, "many.jsonl")
     write("old", "out.csv")
     words = [sys.executable, "-m", "tilewright", "score", "many.jsonl", "--json", "--csv", "out.csv", "--jobs", jobs]
+    words.append("--force")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*words, "--backend", "python"], cwd=tmp_path, start_new_session=True, **pipes) as process:
         process.stdout.readline()

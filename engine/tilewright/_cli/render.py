@@ -38,7 +38,7 @@ def render(
     Example: tilewright render games.jsonl --game 2 --move 40 -o game.svg
     """
     from tilewright._formats.outputs import STANDARD_INPUT, Output, check_outputs, protect
-    from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
+    from tilewright._pictures.files import PICTURE_SUFFIXES, picture_bytes
     from tilewright._pictures.position import picture_of_match
     from tilewright._scoring.api import scorer_for
     from tilewright._scoring.one_game import chosen_entry, match_after
@@ -65,10 +65,10 @@ def render(
                 f"--with names something for {listing(added)}, but this is a game of {runtime.program.game}."
             )
         picture = picture_of_match(match, None if player is None else _player(player, match.player_names()))
-        stale = scorer.stale_warning(entry)
+        if stale := scorer.stale_warning(entry):
+            tell(f"warning: {stale}")
         protect(scorer.choice.files_read, [target])
-        for warning in filter(None, (stale, write_picture(picture, target))):
-            tell(f"warning: {warning}")
+        target.write(picture_bytes(picture, output.suffix.lower()))
         tell(f"Picture written to {output}.")
 
 

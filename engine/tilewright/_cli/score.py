@@ -70,7 +70,9 @@ def score(
     from tilewright._workers.pool import Workers
 
     with plain_errors(), ExitStack() as stack:
-        targets = [(form, Output(path, "score", force) if path else None) for form, path in _targets(as_json, csv, output)]
+        targets = [
+            (form, Output(path, "score", force) if path else None) for form, path in _targets(as_json, csv, output)
+        ]
         if explain and (standings or all(form == "csv" for form, _ in targets)):
             raise UsageError("--explain needs the table of games or --json. Leave out --standings and --csv.")
         outputs = [own or Output.standard("score") for _, own in targets]

@@ -31,8 +31,8 @@ def tiles(
     from tilewright._build import checked_rules
     from tilewright._formats.edges import edges_of
     from tilewright._formats.outputs import Output, check_outputs
-    from tilewright._formats.picture_files import PICTURE_SUFFIXES, write_picture
     from tilewright._formats.tile_sheet import is_complete, sheet_bytes, tile_table
+    from tilewright._pictures.files import PICTURE_SUFFIXES, picture_bytes
     from tilewright._pictures.tile_sheet import picture_of_tiles
     from tilewright._play.runtime import runtime_for
 
@@ -46,17 +46,22 @@ def tiles(
                 raise UsageError(
                     "The name of a sheet ends in .csv, .tsv or .xlsx, and that of a picture in .svg or .png."
                 )
-            check_outputs([file := Output(output, "tiles", force)], runtime.program.files)
-            if output.suffix.lower() in PICTURE_SUFFIXES:
-                if warning := write_picture(picture_of_tiles(runtime), file):
-                    tell(f"warning: {warning}")
-            elif is_complete(checked):
-                file.write(sheet_bytes(table, output.suffix.lower()))
-            else:
+            is_picture = output.suffix.lower() in PICTURE_SUFFIXES
+            if not (is_picture or is_complete(checked)):
                 raise UsageError(
                     "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."
                 )
-            tell(f"{counted(len(rows), 'tile')} written to {output}.")
+            check_outputs([file := Output(output, "tiles", force=True)], runtime.program.files)
+            suffix = output.suffix.lower()
+            data = picture_bytes(picture_of_tiles(runtime), suffix) if is_picture else sheet_bytes(table, suffix)
+            # Rules and records come to name such a file, so even our own is not replaced unasked.
+            if force or file.is_stream or not (file.status and file.status.st_size):
+                file.write(data)
+                tell(f"{counted(len(rows), 'tile')} written to {output}.")
+            elif file.status.st_size == len(data) and output.read_bytes() == data:
+                tell(f"{output} exists already, with just these tiles.")
+            else:
+                raise UsageError(f"{output} exists already. Choose another name, or add --force to replace it.")
         elif as_json:
             printed = [{name: cell for name, cell in zip(header, row, strict=True) if cell != ""} for row in rows]
             show_json([{"id": tile["id"], "edges": edges.of_tile[str(tile["id"])], **tile} for tile in printed])

@@ -28,6 +28,7 @@ from tilewright._sheets.workbooks import ZIP_MARK, pages_of
 
 Piece = TypeVar("Piece", str, bytes)
 LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
+_MOST_IN_A_ROW = 10
 _COMMENTS = ("#", "//", "```")
 _NO_RECORD = (
     "This line starts no record. A record is a JSON object. A typed game starts with "
@@ -145,6 +146,10 @@ def _sheet(file: SheetFile) -> Input:
     return Input(Format.OTHER_SHEET, iter([Entry(file.name, 1, file)]))
 
 
+class _OtherText(RecordError):
+    """A line is neither JSON nor part of a typed game."""
+
+
 class _Item(NamedTuple):
     line: int
     content: Content
@@ -189,7 +194,7 @@ def _items(text: Cursor) -> Iterator[_Item]:
         else:
             line, rest = text.line, text.take_line()
             if rest is None or not rest.startswith(_COMMENTS):
-                yield _Item(line, RecordError(TOO_LONG if rest is None else _NO_RECORD), False)
+                yield _Item(line, _OtherText(TOO_LONG if rest is None else _NO_RECORD), False)
     if text.failure:
         yield _Item(text.line, _unreadable(text.failure, " any further"), False)
 
@@ -201,7 +206,18 @@ def _is_meant_as_a_game(value: object) -> bool:
 
 
 def _entries(name: str, items: Iterator[_Item]) -> Iterator[Entry]:
-    return (Entry(name, item.line, item.content) for item in items)
+    """Of a long stretch of other text, only the first lines are refused one by one."""
+    in_a_row = 0
+    for line, content, *_ in items:
+        in_a_row = in_a_row + 1 if isinstance(content, _OtherText) else 0
+        if in_a_row < _MOST_IN_A_ROW:
+            yield Entry(name, line, content)
+        elif in_a_row == _MOST_IN_A_ROW:
+            yield Entry(
+                name,
+                line,
+                RecordError("This line starts no record either. Reading goes on where the next record starts."),
+            )
 
 
 def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:

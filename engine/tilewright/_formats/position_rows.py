@@ -59,6 +59,7 @@ class PositionRows:
 
     def setup(self) -> list[SetupLine]:
         self.refuse_unknown_columns()
+        self.refuse_missing_columns()
         self.refuse_unknown_words()
         lines = [self.filled(line, row) for line in self.program.position_lines for row in self.rows_for(line)]
         self.refuse_idle_cells()
@@ -132,6 +133,18 @@ class PositionRows:
                     "or call it `notes` to have it ignored."
                 )
                 raise mistake(f"There is no column `{shortened(name)}`.{advice}", place)
+
+    def refuse_missing_columns(self) -> None:
+        """An empty cell says that a tile lacks something. A missing column may have been forgotten."""
+        present = {name.removesuffix("s") for name in self.sheet.header}  # a kind of segment can be singular
+        if missing := [name for name in self.program.position_columns if name.removesuffix("s") not in present]:
+            columns = f"column{'s' * (len(missing) > 1)} {listing(f'`{name}`' for name in missing)}"
+            advice = "Add the heading; cells may stay empty where there is nothing to say."
+            for name, place in self.sheet.header.items():
+                if name not in (*self.known, *self.program.position_columns) and (hint := suggestion(name, missing)):
+                    raise mistake(f"This sheet has `{shortened(name)}`, but no {columns}.{hint}", place)
+            place = replace(self.sheet.header[_PLAYER], text="", cell=missing[0])
+            raise mistake(f"This sheet has no {columns}, on which the score depends. {advice}", place)
 
     def refuse_unknown_words(self) -> None:
         for column in dict.fromkeys(line.column for line in self.program.position_lines if line.words):

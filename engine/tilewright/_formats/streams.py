@@ -16,7 +16,7 @@ LARGEST_UNPACKED = 8_000_000_000  # bytes
 # Even one short record, repeated for ever, packs less tightly than this.
 TIGHTEST_PACKING = 500
 _BLOCK = 65_536
-_MEGABYTE = 1_000_000
+_ALWAYS_UNPACKED = 1_000_000
 _UNFINISHED = b"\r" + bytes(range(128, 256))  # a line end or a letter that ends so may go on in the next block
 
 
@@ -35,23 +35,21 @@ class _CountingReader(io.RawIOBase):
 
     def read(self, size: int = -1) -> bytes:
         # Small reads keep the count close to what has been unpacked.
-        data = self.stream.read1(min(size, 512))
+        data = self.stream.read1(min(size, 1024))
         self.count += len(data)
         return data
 
 
 def _unpacked(stream: io.BufferedReader, most: int) -> Iterator[bytes]:
-    packed, size, checked_size, checked_count = _CountingReader(stream), 0, 0, 0
+    packed, size = _CountingReader(stream), 0
     try:
         with gzip.GzipFile(fileobj=packed, mode="rb") as file:
             while block := file.read1(_BLOCK):
                 if (size := size + len(block)) > most:
                     raise RecordError(f"it unpacks to over {most:,} bytes. Unpack it first, or split it")
-                if size - checked_size > _MEGABYTE:
-                    if size - checked_size > (packed.count - checked_count) * TIGHTEST_PACKING:
-                        cause = f"it unpacks to over {TIGHTEST_PACKING} times its size, as no records do"
-                        raise RecordError(f"{cause}. If you trust it, unpack it")
-                    checked_size, checked_count = size, packed.count
+                if size > max(_ALWAYS_UNPACKED, packed.count * TIGHTEST_PACKING):
+                    cause = f"it unpacks to over {TIGHTEST_PACKING} times its size, as no records do"
+                    raise RecordError(f"{cause}. If you trust it, unpack it")
                 yield block
     except EOFError:
         raise RecordError("its compressed data is cut short") from None

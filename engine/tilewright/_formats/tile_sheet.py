@@ -21,9 +21,7 @@ def tile_table(checked: Checked) -> list[list[Cell]]:
     world = checked.world
     facts = [fact for fact in world.facts if fact.owner == DESIGN]
     counted = any(design.count != 1 for design in checked.designs)
-    terrains = [
-        terrain.name + "s" * (terrain.ports != () and not terrain.name.endswith("y")) for terrain in world.terrains
-    ]
+    terrains = [terrain.heading for terrain in world.terrains]
     table: list[list[Cell]] = [
         ["id", "name", *["count"] * counted, *terrains, *(fact.name for fact in facts), "effect"]
     ]

@@ -12,8 +12,9 @@ from pettingzoo import AECEnv
 
 from tilewright._errors import UsageError, listing
 from tilewright._kernel.cells import FARTHEST
-from tilewright._play.game import Game, whole_number
+from tilewright._play.game import Game
 from tilewright._types import LARGEST_NUMBER
+from tilewright._values import whole_number
 from tilewright.adapters._codes import HIDDEN, WIDTHS
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._frames import pixels_of, text_of

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._errors import IllegalMove, Refusal, UsageError, listing
-from tilewright._play.game import Game, whole_number
+from tilewright._play.game import Game
 from tilewright._play.match import Match
 from tilewright._play.runtime import mixed_bits
+from tilewright._values import whole_number
 from tilewright.adapters._numbering import Keys, Numbering, Path
 from tilewright.adapters._task import Task
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tilewright._errors import UsageError
-from tilewright._play.game import whole_number
 from tilewright._play.reading import Reading
 from tilewright._play.runtime import Runtime, runtime_for
 from tilewright._selection import RulesName, select
+from tilewright._values import whole_number
 from tilewright.adapters._numbering import Numbering
 from tilewright.adapters._observer import Observer
 

@@ -4,9 +4,7 @@ import tracemalloc
 
 import pytest
 import tilewright
-from support import VILLAGE, record
-from tilewright._errors import RecordError
-from tilewright._formats.files import parse_record, records_in
+from support import VILLAGE, entries_in, record
 
 RECORDS = [record(VILLAGE, players=["Zoë", "Bo"], id=number) for number in range(3)]
 LINES = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in RECORDS)
@@ -14,13 +12,8 @@ LINES = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in RECORDS)
 
 def read(tmp_path, data):
     (tmp_path / "games").write_bytes(data)
-    results = []
-    for found in records_in(str(tmp_path / "games")):
-        try:
-            results.append(parse_record(found))
-        except RecordError as error:
-            results.append((found.line, str(error)))
-    return results
+    entries = entries_in(tmp_path / "games")
+    return [(line, str(content)) if isinstance(content, Exception) else content for _, line, content in entries]
 
 
 @pytest.mark.parametrize(
@@ -82,10 +75,12 @@ def test_joined_files_are_read_and_an_unclosed_array_is_named(tmp_path):
 
 
 def test_an_array_on_one_line_streams(tmp_path):
-    one = record(VILLAGE, players=["Zoë€" * 300, "Bo"], meta=[True, None, -1.5e10])
-    (tmp_path / "games").write_text(json.dumps([one] * 3000, ensure_ascii=False), "utf-8")
+    one = record(VILLAGE, players=["Zoë€" * 300, "Bo"])
+    (tmp_path / "games").write_text(
+        json.dumps([one | {"meta": [True, None, -1.5e10]}] * 3000, ensure_ascii=False), "utf-8"
+    )
     tracemalloc.start()
-    count = sum(parse_record(found) == one for found in records_in(str(tmp_path / "games")))
+    count = sum(entry.content == one for entry in entries_in(tmp_path / "games"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 3000 and peak < (tmp_path / "games").stat().st_size / 5
@@ -93,7 +88,10 @@ def test_an_array_on_one_line_streams(tmp_path):
 
 @pytest.mark.parametrize("form", ["{0}\n{1}\n{0}\n", "[{0}, {1}, {0}]"])
 def test_a_record_beyond_a_limit_is_refused_alone(tmp_path, form):
-    for meta, words in (('"' + "x" * 16_000_000 + '"', "16,000,000 characters"), ("[" * 100 + "]" * 100, "100 levels")):
+    for meta, words in (
+        ('"' + "x" * 16_000_000 + '"', "16,000,000 characters"),
+        ("[" * 10**6 + "]" * 10**6, "too deeply"),
+    ):
         first, (_, message), last = read(tmp_path, form.format(ONE, f'{{"meta": {meta}}}').encode())
         assert first == last == RECORDS[0] and words in message
     assert "100,000 moves" in tilewright.score(record() | {"moves": ["pass"] * 100_001})["error"]["message"]
@@ -102,12 +100,12 @@ def test_a_record_beyond_a_limit_is_refused_alone(tmp_path, form):
 @pytest.mark.parametrize("filling", [b"\0", b"\n", b"x\n", b"["])
 def test_a_gzip_bomb_is_refused(tmp_path, filling):
     *records, (_, message) = read(tmp_path, gzip.compress(LINES.encode()) + gzip.compress(filling * 3_000_000) * 1000)
-    assert records == RECORDS and "500 times its size" in message
+    assert records[:3] == RECORDS and len(records) <= 13 and "500 times its size" in message
 
 
 def test_the_shortest_record_may_be_repeated_in_gzip(tmp_path):
     (tmp_path / "games").write_bytes(gzip.compress(b'{"format":1,"players":1,"moves":[]}\n' * 60_000))
-    assert sum(not found.problem for found in records_in(str(tmp_path / "games"))) == 60_000
+    assert sum(isinstance(entry.content, dict) for entry in entries_in(tmp_path / "games")) == 60_000
 
 
 def test_a_line_like_a_header_does_not_make_a_typed_game_of_the_records_after_it(tmp_path):

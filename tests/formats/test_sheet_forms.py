@@ -12,13 +12,13 @@ import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
-from support import DATA, ROOT
+from support import DATA, ROOT, scored_sheet
 from tilewright._build import checked_rules
 from tilewright._formats.tile_sheet import tile_table
 from tilewright._scoring import own_tiles
-from tilewright._scoring.positions import score_positions
 from tilewright._selection import select
-from tilewright._sheets.tables import guarded, read_sheet
+from tilewright._sheets.cells import guarded
+from tilewright._sheets.tables import read_sheet
 
 TILES = """id,name,deck,players,type,roads,points,needs,produces,pollutes,effect
 well,"Öl, süß",start,1+,resource,NESW,-1,,oil,yes,
@@ -127,7 +127,7 @@ def read(tmp_path_factory):
         if kind == "tiles":
             return tile_table(checked_rules(select([game, f"stub.tiles={path}"])))
         rules = "neom" if kind == "cities" else "carcassonne+river+inns+traders"
-        return score_positions(path, select(rules), False, "python") | {"id": None}
+        return scored_sheet(path, rules) | {"id": None}
 
     return read
 
@@ -152,7 +152,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(read, clean, kind, suffix, 
 
 
 def refusal(read, *arguments):
-    with pytest.raises(tilewright.RulesError) as caught:
+    with pytest.raises(tilewright.TilewrightError) as caught:
         read(*arguments)
     return str(caught.value)
 
@@ -237,7 +237,7 @@ def with_rows(xml):
         ),
         (lambda: repacked(bytes, compression=zipfile.ZIP_BZIP2), "unusual compression"),
         (lambda: repacked(bytes)[:999], "not a readable xlsx file"),
-        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "Save the sheet as CSV or xlsx"),
+        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "Save it as xlsx or CSV"),
     ],
     ids=range(8),
 )

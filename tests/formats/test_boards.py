@@ -6,9 +6,7 @@ import random
 import pytest
 import tilewright
 from sheet_forms import as_text
-from support import DATA, EVERYTHING, ROOT, command, lines, record
-from tilewright._scoring.positions import score_positions
-from tilewright._selection import select
+from support import DATA, EVERYTHING, ROOT, command, lines, record, scored_sheet
 
 BOARD = (DATA / "format-1/board.csv").read_text()
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -22,7 +20,7 @@ PAUSE = """variant pause for carcassonne
 
 def scored(tmp_path, text, rules=EVERYTHING):
     (tmp_path / "board.csv").write_text(text, "utf-8")
-    return score_positions(tmp_path / "board.csv", select(rules), False, "python")
+    return scored_sheet(tmp_path / "board.csv", rules)
 
 
 def as_record(setup, rules="carcassonne+house2004", players=2):
@@ -154,7 +152,7 @@ def test_a_score_can_stand_beside_a_figure(tmp_path):
         ("7,1,,", "7,,,", 11, "wine", "show 1 wine, but the players hold 0"),
         ("7,1,,", "7,-1,,", 11, "wine", "fewer than 0"),
         ("Bo,,,9", ",,,9", 10, "player", "names its player"),
-        ("Bo,,,9", "Bo,,,1.200", 10, "score", "no mark for thousands"),
+        ("Bo,,,9", "Bo,,,1.200", 10, "score", "a mark for thousands"),
         ("wine", "vine", 1, "vine", "Did you mean `wine`?"),
         ("7,1,,", "7,1,," + "".join(f"\n,,,,{name},,,0" for name in "DEFG"), 15, "player", "1 to 6 players, not 7"),
     ],

@@ -3,9 +3,8 @@ import re
 
 import pytest
 import tilewright
-from support import DATA, EVERYTHING, command, json_lines, play_randomly, played, scored
+from support import DATA, EVERYTHING, command, entries_in, json_lines, play_randomly, played, scored
 from tilewright._formats.edges import edges_of
-from tilewright._formats.files import parse_record, records_in
 from tilewright._formats.spelling import spelt_out
 
 SAMPLE = DATA / "format-1/typed.txt"
@@ -24,8 +23,7 @@ def runtime(rules):
 
 
 def spelt(path):
-    (found,) = records_in(str(path))
-    record = parse_record(found)
+    ((_, _, record),) = entries_in(path)
     return spelt_out(record, runtime(record["rules"]))
 
 

@@ -4,10 +4,9 @@ import json
 
 import pytest
 import tilewright
-from support import DATA, command
+from support import DATA, command, scored_sheet
 from tilewright._build import checked_rules
-from tilewright._formats.tile_sheet import tile_table, write_sheet
-from tilewright._scoring.positions import score_positions
+from tilewright._formats.tile_sheet import sheet_bytes, tile_table
 from tilewright._selection import select
 
 TILES = (DATA / "format-1/tiles.csv").read_text("utf-8-sig")
@@ -29,7 +28,7 @@ def table_of(path):
 
 def scored(tmp_path, data):
     (tmp_path / "cities.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return score_positions(tmp_path / "cities.csv", select("neom"), False, "python")
+    return scored_sheet(tmp_path / "cities.csv", "neom")
 
 
 def test_the_first_sheet_formats_still_open():
@@ -56,7 +55,7 @@ def test_the_exported_set_plays_the_same_games(tmp_path, suffix):
 def test_a_name_like_a_formula_stays_text(tmp_path, suffix):
     table = table_of(DATA / "format-1/tiles.csv")
     table[1][1] = "=1+1"
-    write_sheet(table, tmp_path / f"tiles{suffix}")
+    (tmp_path / f"tiles{suffix}").write_bytes(sheet_bytes(table, suffix))
     assert table_of(tmp_path / f"tiles{suffix}") == table
     assert suffix == ".xlsx" or "'=1+1" in (tmp_path / "tiles.csv").read_text("utf-8-sig")
 
