@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tilewright._resources import grammar_file
+from tilewright._threads import lock_for
 from tilewright._version import VERSION
 
 _DIGEST_SIZE = 32
@@ -67,11 +68,13 @@ def forget(key: str) -> None:
 
 
 def cached(key: str, build: Callable[[], bytes]) -> bytes:
-    data = read(key)
-    if data is None:
-        data = build()
-        write(key, data)
-    return data
+    """Of several threads that want the same entry, one builds it."""
+    with lock_for(key):
+        data = read(key)
+        if data is None:
+            data = build()
+            write(key, data)
+        return data
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 
 from tilewright._kernel.memory import OUT_OF_BOUNDS
 from tilewright._program import Program, index_mask
+from tilewright._threads import parse_python
 
 FAILED = -(2**63)
 # After the work arrays: a fault and its site, then the addresses of the functions that lead back to Python.
@@ -47,7 +48,7 @@ _COMPARISONS: dict[type[ast.cmpop], str] = {
 
 
 def translate(program: Program, entries: Iterable[str]) -> str:
-    functions = {node.name: node for node in ast.parse(program.source).body if isinstance(node, ast.FunctionDef)}
+    functions = {node.name: node for node in parse_python(program.source).body if isinstance(node, ast.FunctionDef)}
     public = set(entries)
     # A plugin's function looks at the buffers from outside, so they are then not this code's alone.
     buffers = _PASS_BUFFERS if program.functions else _BUFFERS

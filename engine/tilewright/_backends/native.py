@@ -4,45 +4,36 @@ from __future__ import annotations
 
 import ctypes
 import struct
-import threading
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 from llvmlite import binding
 
 from tilewright import _cache
+from tilewright._backends import llvm_compiler, native_support
 from tilewright._backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._backends.machine import Host, Machine, State
-from tilewright._errors import within_depth
+from tilewright._errors import mistake, within_depth
 from tilewright._program import Program
 
-_LLVM_LOCK = threading.Lock()
+
+def is_compiled(program: Program) -> bool:
+    return _cache.read(_cache_key(program)) is not None
 
 
-def _target() -> tuple[Any, str]:
-    """A machine for this processor, and what tells its code from another's."""
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
+def _cache_key(program: Program) -> str:
+    return _cache.digest("native", _cache.engine_stamp(), llvm_compiler.processor(), program.source, program.arrays)
+
+
+def _compile(program: Program) -> bytes:
+    with within_depth():
+        text = translate(program, program.entries)
+    if not native_support.compiles_in_child:
+        return llvm_compiler.object_code(text)
     try:
-        features = binding.get_host_cpu_features().flatten()
-    except RuntimeError:  # some platforms cannot tell
-        features = ""
-    cpu, triple = binding.get_host_cpu_name(), binding.get_process_triple()
-    machine = binding.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
-    return machine, f"{binding.llvm_version_info} {triple} {cpu} {features}"
-
-
-@within_depth()
-def _compile(program: Program, target: Any) -> bytes:
-    module = binding.parse_assembly(translate(program, program.entries))
-    module.triple, module.data_layout = target.triple, str(target.target_data)
-    module.verify()
-    options = binding.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False
-    builder = binding.create_pass_builder(target, options)
-    builder.getModulePassManager().run(module, builder)
-    return bytes(target.emit_object(module))
+        return llvm_compiler.object_code_from_child(text)
+    except OSError as error:
+        raise mistake(f"The native compiler failed ({error}). Try again, or choose the back end `python`.") from None
 
 
 class NativeMachine(Machine):
@@ -66,14 +57,11 @@ class NativeMachine(Machine):
         self.buffers = tuple(ctypes.c_void_p(buffer.buffer_info()[0]) for buffer in (self.table, self.work))
         self.wanted_at = 4 * program.offset("wanted")
         self.packers = [struct.Struct(f"{count}i").pack_into for count in range(program.sizes["ROW"] + 1)]
-        with _LLVM_LOCK:
-            target, signature = _target()
-            key = _cache.digest("native", _cache.engine_stamp(), signature, program.source, program.arrays)
-            code = _cache.cached(key, lambda: _compile(program, target))
-            self.engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target)
-            self.engine.add_object_file(binding.ObjectFileRef.from_data(code))
-            self.engine.finalize_object()
-            self.addresses = {entry: self.engine.get_function_address(f"tw_{entry}") for entry in program.entries}
+        code = _cache.cached(_cache_key(program), lambda: _compile(program))
+        self.engine = binding.create_mcjit_compiler(binding.parse_assembly(""), llvm_compiler.target_machine())
+        self.engine.add_object_file(binding.ObjectFileRef.from_data(code))
+        self.engine.finalize_object()
+        self.addresses = {entry: self.engine.get_function_address(f"tw_{entry}") for entry in program.entries}
         self.functions: dict[str, Callable[..., int]] = {}
 
     def state_from(self, numbers: Iterable[int]) -> State:

@@ -13,6 +13,7 @@ from tilewright._backends.machine import Host, Machine, State
 from tilewright._errors import within_depth
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
+from tilewright._threads import parse_python
 
 
 class PythonMachine(Machine):
@@ -32,7 +33,7 @@ class PythonMachine(Machine):
 
     @within_depth()
     def translate(self) -> bytes:
-        tree = _IntoOneState(self.program).visit(ast.parse(self.program.source))
+        tree = _IntoOneState(self.program).visit(parse_python(self.program.source))
         return marshal.dumps(compile(ast.fix_missing_locations(tree), "<rules>", "exec"))
 
     def state_from(self, numbers: Iterable[int]) -> State:

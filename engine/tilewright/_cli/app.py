@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli import authoring, describe, lab, new, render, score, serving, simulate, tiles
+from tilewright._cli import authoring, describe, games, lab, new, render, score, serving, simulate, tiles
 from tilewright._version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -17,6 +17,7 @@ app.command()(lab.sweep)
 app.command()(render.render)
 app.command()(serving.serve)
 app.command()(serving.engine)
+app.command()(games.games)
 app.command()(authoring.check)
 app.command()(authoring.test)
 app.command()(describe.describe)

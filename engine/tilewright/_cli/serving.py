@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import signal
 import socket
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilewright._cli.common import Backend, BackendOption, plain_errors, tell
 from tilewright._errors import UsageError
 from tilewright._extras import require_extra
+
+if TYPE_CHECKING:
+    from tilewright._service.store import Store
 
 LoadOption = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="Offer this rules file or sheet of tiles; may be repeated.")
@@ -53,18 +58,44 @@ def serve(
     settings = uvicorn.Config(
         app, log_level="error", ws_max_size=4096, timeout_graceful_shutdown=5, server_header=False
     )
-    with contextlib.closing(service.tables.store), contextlib.suppress(KeyboardInterrupt):
+    sys.setswitchinterval(0.0005)  # a request needs the interpreter many times, and a compile must soon hand it over
+    with _closed_at_the_end(service.tables.store), contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
         )
     except (OSError, UnicodeError, TypeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise UsageError(f"Cannot listen on {host}, port {port}: {reason}. Try another --port or --host.") from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class _Terminated(BaseException):
+    pass
+
+
+@contextlib.contextmanager
+def _closed_at_the_end(store: Store) -> Iterator[None]:
+    """SIGTERM still ends the process, but not in the middle of a write."""
+
+    def terminate(*_: object) -> None:
+        raise _Terminated
+
+    usual = signal.signal(signal.SIGTERM, terminate)
+    try:
+        with contextlib.closing(store):
+            yield
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def engine(
@@ -85,5 +116,5 @@ def engine(
     with plain_errors():
         service = Service(load or (), database, backend.value, max_games)
     answers = sys.stdout
-    with contextlib.closing(service.tables.store), contextlib.redirect_stdout(sys.stderr):  # a plugin may print
+    with _closed_at_the_end(service.tables.store), contextlib.redirect_stdout(sys.stderr):  # a plugin may print
         answer_lines(service, sys.stdin.buffer, answers)

@@ -28,6 +28,7 @@ from tilewright._kernel import (
 from tilewright._lower.hoist import hoist_invariants
 from tilewright._lower.unit import is_pure
 from tilewright._program import Purpose
+from tilewright._threads import parse_python
 
 _MODULES = (memory, arithmetic, cells, features, pieces, moves, dealing, driver)
 _FURTHER_MODULES = {"search": (options, greedy, tree, contest), "watch": (watch,)}
@@ -65,7 +66,7 @@ def _kernel_source(purpose: Purpose) -> str:
 def link(source: str, sizes: tuple[tuple[str, int], ...], entries: tuple[str, ...], purpose: Purpose) -> str:
     names = (item for module in _modules(purpose) for item in vars(module).items())
     constants = {name: value for name, value in names if type(value) is int} | dict(sizes)
-    body = ast.parse(f"{_kernel_source(purpose)}\n{source}").body
+    body = parse_python(f"{_kernel_source(purpose)}\n{source}").body
     linker = _Linker({f.name: f for f in body if isinstance(f, ast.FunctionDef)}, constants, purpose != "trace")
     needed: dict[str, ast.FunctionDef] = {}
     pending = list(entries)
@@ -79,8 +80,8 @@ def link(source: str, sizes: tuple[tuple[str, int], ...], entries: tuple[str, ..
 
 def evaluate(size: str, sizes: dict[str, int]) -> int:
     """The length of a kernel array, which is written in terms of the sizes."""
-    folded = _Linker({}, sizes, False).visit(ast.parse(size, mode="eval").body)
-    return int(ast.literal_eval(folded))
+    folded = _Linker({}, sizes, False).visit(parse_python(size).body[0])
+    return int(ast.literal_eval(folded.value))
 
 
 class _Linker(ast.NodeTransformer):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import threading
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilewright._backends.machine import Machine, State, Unplayable
+from tilewright._backends.native_support import why_not_native
 from tilewright._build import build, is_current
 from tilewright._errors import RulesError, UsageError, mistake
 from tilewright._host import catalogue
@@ -18,14 +19,16 @@ from tilewright._play.notation import Notation
 from tilewright._play.script import Script
 from tilewright._program import Program, Purpose
 from tilewright._selection import Selection
+from tilewright._threads import lock_for, locked_property
 from tilewright._types import ZONE
 
 if TYPE_CHECKING:
     from tilewright._play.trace import Tracer
 
 BACKENDS = ("auto", "python", "native")
-_MOST_KEPT = 128
-_kept: dict[tuple[Selection, str, Purpose], Runtime] = {}
+_MOST_KEPT = 24  # each takes some megabytes, and one that is dropped soon comes back from the cache on disk
+_kept: dict[tuple[Selection, str, Purpose], Runtime] = {}  # the one that was used last comes last
+_keeping = threading.Lock()
 
 
 def seed_bits(seed: int) -> int:
@@ -41,25 +44,30 @@ def mixed_bits(seed: int) -> int:
 def chosen_backend(backend: str) -> str:
     if backend not in BACKENDS:
         raise UsageError(f"There is no back end {backend!r}. Choose auto, python or native.")
-    if backend == "python" or find_spec("llvmlite") is None:
-        if backend == "native":
-            raise mistake('The native back end is not installed. Run: pip install "tilewright[native]"')
+    if backend == "python":
         return "python"
-    return "native"
+    obstacle = why_not_native()
+    if obstacle and backend == "native":
+        raise mistake(obstacle)
+    return "python" if obstacle else "native"
 
 
 def runtime_for(
     selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None, purpose: Purpose = "play"
 ) -> Runtime:
+    """Any thread may call. It waits only for a thread that is compiling the same rules."""
     key = (selection, chosen_backend(backend), purpose)
-    runtime = _kept.pop(key, None)
-    if runtime is None or not is_current(runtime.program, sources):
-        runtime = Runtime(selection, build(selection, purpose, sources), key[1])
-        if runtime.program.has_playable and purpose != "watch":
-            runtime.require_playable()
-    if len(_kept) >= _MOST_KEPT:
-        _kept.pop(next(iter(_kept)), None)
-    _kept[key] = runtime
+    with lock_for(key):
+        runtime = _kept.get(key)
+        if runtime is None or not is_current(runtime.program, sources):
+            runtime = Runtime(selection, build(selection, purpose, sources), key[1])
+            if runtime.program.has_playable and purpose != "watch":
+                runtime.require_playable()
+        with _keeping:
+            _kept.pop(key, None)
+            _kept[key] = runtime
+            if len(_kept) > _MOST_KEPT:
+                del _kept[next(iter(_kept))]
     return runtime
 
 
@@ -81,31 +89,28 @@ class Runtime:
         self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
         self.openings: dict[tuple[int, int], State] = {}
         self.known_moves: dict[tuple[int, str], tuple[int, ...]] = {}  # the keys of a text, in a step of lane 0
-        self.relatives = {program.purpose: self}
+        self.relatives: dict[Purpose, Runtime] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         # The rules' text goes along, so that a game means the same wherever and whenever it is unpickled.
         backend = "auto" if self.backend == "native" else self.backend
         return runtime_for, (self.selection, backend, self.program.files, self.program.purpose)
 
-    @functools.cached_property
+    @locked_property
     def machine(self) -> Machine:
         if self.backend == "native":
-            try:
-                from tilewright._backends.native import NativeMachine
-            except (ImportError, OSError) as error:
-                advice = 'Run `pip install --upgrade "tilewright[native]"`, or choose the back end `python`.'
-                raise mistake(f"llvmlite is installed but does not load ({error}). {advice}") from None
+            from tilewright._backends.native import NativeMachine
+
             return NativeMachine(self.program, Functions(self.notation))
         from tilewright._backends.python import PythonMachine
 
         return PythonMachine(self.program, Functions(self.notation))
 
-    @functools.cached_property
+    @locked_property
     def initial_state(self) -> State:
         return self.machine.state_from(self.program.initial_state)
 
-    @functools.cached_property
+    @locked_property
     def tracer(self) -> Tracer:
         from tilewright._play.trace import Tracer
 
@@ -113,6 +118,8 @@ class Runtime:
 
     def able_to(self, purpose: Purpose) -> Runtime:
         """The same rules, compiled for another purpose."""
+        if purpose == self.program.purpose:
+            return self
         if purpose not in self.relatives:
             self.relatives[purpose] = runtime_for(self.selection, self.backend, self.program.files, purpose)
         return self.relatives[purpose]

@@ -12,13 +12,13 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tilewright._errors import TilewrightError
 from tilewright._server.guard import Guard
 from tilewright._server.openapi import document
+from tilewright._server.threads import in_thread
 from tilewright._server.updates import Updates
 from tilewright._service.failures import STATUSES, Failure, error_data
 from tilewright._service.lines import parsed, too_large
@@ -89,7 +89,7 @@ def _endpoint(service: Service, operation: Operation) -> Endpoint:
                 raise Failure("invalid", "Send the token in the header `Authorization: Bearer TOKEN`.")
             if "token" in operation.fields and (header := request.headers.get("authorization")):
                 given["token"] = header.split()[-1] if header.strip() else ""
-            return await run_in_threadpool(answered, given | request.path_params)
+            return await in_thread(answered, given | request.path_params)
         except TilewrightError as error:
             data = error_data(error)
             return _json({"error": data}, STATUSES[data["code"]])

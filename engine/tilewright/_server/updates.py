@@ -8,10 +8,10 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tilewright._errors import TilewrightError
+from tilewright._server.threads import in_thread
 from tilewright._service.failures import Failure, error_data
 from tilewright._service.lines import parsed
 from tilewright._service.service import Service
@@ -74,7 +74,7 @@ class Updates:
         try:
             while not closed.done():
                 event.clear()
-                state = await run_in_threadpool(self.service.call, "view", request)
+                state = await in_thread(self.service.call, "view", request)
                 if position and state["position"].split(".")[0] != position.split(".")[0] and "since" in request:
                     del request["since"]  # after an undo, all events come again
                     continue

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,11 +14,10 @@ from tilewright._play.runtime import Runtime, runtime_for
 from tilewright._program import Purpose
 from tilewright._selection import SHEET_SUFFIXES, Selection, select
 
-_COMPILING = threading.RLock()  # the parser and the kept runtimes are shared
-
 
 class Shelf:
     def __init__(self, paths: Iterable[Path] = ()) -> None:
+        catalogue()  # loads the plugins once, before several threads ask for them
         self.files: dict[str, Path] = {}
         self.offers: dict[str, Offer] = {}
         for path in dict.fromkeys(path.resolve() for path in paths):
@@ -52,12 +50,11 @@ class Shelf:
     def listed(self) -> dict[str, Any]:
         summaries = []
         installed = [offer for offer in catalogue().offers if offer.name not in self.offers]
-        with _COMPILING:
-            for offer in sorted([*installed, *self.offers.values()], key=lambda offer: offer.name):
-                try:
-                    summaries.append({key: value for key, value in summary_of(offer).items() if key != "file"})
-                except RulesError:
-                    continue  # `tilewright list` says why
+        for offer in sorted([*installed, *self.offers.values()], key=lambda offer: offer.name):
+            try:
+                summaries.append({key: value for key, value in summary_of(offer).items() if key != "file"})
+            except RulesError:
+                continue  # `tilewright list` says why
         variants = [summary for summary in summaries if summary["kind"] == "variant"]
         return {
             "games": [
@@ -72,8 +69,7 @@ class Shelf:
 def ready(
     selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None, purpose: Purpose = "play"
 ) -> Runtime:
-    """With all that is otherwise compiled on first use, so that threads can share it."""
-    with _COMPILING:
-        runtime = runtime_for(selection, backend, sources, purpose)
-        _ = runtime.machine, purpose == "play" and runtime.tracer
-        return runtime
+    """With all that is otherwise compiled on first use, so that no later request of a game has to wait."""
+    runtime = runtime_for(selection, backend, sources, purpose)
+    _ = runtime.machine, purpose == "play" and runtime.tracer
+    return runtime

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import functools
 import hashlib
 import os
 import secrets
@@ -20,9 +19,9 @@ from tilewright._play.game import Game, record_of
 from tilewright._play.match import MOST_IN_A_ROW, Match
 from tilewright._play.notation import Move
 from tilewright._play.options import actions_of, options_of
-from tilewright._play.runtime import Runtime, mixed_bits
+from tilewright._play.runtime import mixed_bits
+from tilewright._service.bot_runtime import bot_runtime
 from tilewright._service.failures import Failure, without_folders
-from tilewright._service.shelf import ready
 from tilewright._service.undoing import undone_by_host, undone_by_seat
 
 Entry = dict[str, Any]
@@ -165,16 +164,10 @@ class Table:
         match.play_chance()
         return match
 
-    @functools.cached_property
-    def thinker(self) -> Runtime:
-        """Games are played in Python, which needs no wait for a compile; bots think on the faster back end."""
-        runtime = self.match.runtime
-        return ready(runtime.selection, self.bot_backend, runtime.program.files, "search")
-
     def choice(self, match: Match, bot: Bot, seat: int) -> Move:
         twin = match.seen_by(seat)
         if bot.name in ("greedy", "mcts"):
-            twin.runtime = self.thinker
+            twin.runtime = bot_runtime(match.runtime, self.bot_backend)
             twin.state, twin.before_together = twin.runtime.machine.state_from(twin.state), None
         seed = secrets.randbits(48) if match.seed is None else mixed_bits(match.seed) + (twin.next_number << 4) + seat
         return bot_move(twin, bot, seat, seed)

@@ -3,50 +3,55 @@
 from __future__ import annotations
 
 import base64
+import itertools
 import secrets
 import threading
 import weakref
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from tilewright._backends import native_support
 from tilewright._play.bots import Bot, bot_named
 from tilewright._play.game import record_of
 from tilewright._play.match import Match
 from tilewright._play.records import resumed
+from tilewright._play.runtime import Runtime
 from tilewright._selection import Selection
 from tilewright._service.failures import Failure
 from tilewright._service.shelf import ready
 from tilewright._service.store import Store
 from tilewright._service.table import Caller, Table, token_hash
 
-_KEPT_IN_MEMORY = 200
+# What stays in memory. Compiled rules take far more of it than a game does.
+_MOST_GAMES, _MOST_RUNTIMES = 200, 24
 
 
 class Tables:
     def __init__(self, store: Store, backend: str, most: int) -> None:
+        native_support.compiles_in_child = True
         self.store = store
         self.backend = "python" if backend == "auto" else backend
         self.bot_backend = backend
         self.most = most
-        self.lock = threading.Lock()
+        self.lock = threading.RLock()
         # A game stays one object while any request holds it, so that its lock keeps them apart.
         self.open: weakref.WeakValueDictionary[str, Table] = weakref.WeakValueDictionary()
-        self.latest: deque[Table] = deque(maxlen=_KEPT_IN_MEMORY)
+        self.latest: dict[Table, Runtime] = {}  # the one that was used last comes last
         self.listeners: list[Callable[[str], None]] = []  # each is told the name of a game that has changed
 
     def require_room(self) -> None:
         if self.store.count() >= self.most:
-            raise Failure(
-                "full", f"The server holds its limit of {self.most:,} games. Delete one, or raise --max-games."
-            )
+            advice = "Its owner can list and remove games with `tilewright games`, or raise --max-games."
+            raise Failure("full", f"The server holds its limit of {self.most:,} games. {advice}")
 
     def add(self, match: Match, bots: dict[int, Bot]) -> tuple[Table, list[str]]:
         tokens = [secrets.token_urlsafe(18) for _ in range(match.players + 1)]
         hashes, selection = list(map(token_hash, tokens)), match.runtime.selection
         table = Table(secrets.token_hex(12), match, hashes, bots, [0] * len(tokens), self.bot_backend)
+        start = record_of(match, Path.cwd()) if match.typed_draws else None
         table.with_bots_moved(match)
         fixed = {
             "names": selection.names,
@@ -57,6 +62,8 @@ class Tables:
             "sources": {path: base64.b64encode(data).decode() for path, data in match.runtime.loose_files().items()},
             "hashes": hashes,
             "bots": {seat: str(bot) for seat, bot in bots.items()},
+            "start": start,
+            "typed_draws": len(match.typed_draws),
         }
         with self.lock:
             self.require_room()
@@ -65,15 +72,20 @@ class Tables:
         return table, tokens
 
     def keep(self, table: Table) -> None:
-        self.open[table.name] = table
-        self.latest.append(table)
+        with self.lock:
+            self.open[table.name] = table
+            self.latest.pop(table, None)
+            self.latest[table] = table.match.runtime
+            while len(self.latest) > _MOST_GAMES or len(set(self.latest.values())) > _MOST_RUNTIMES:
+                del self.latest[next(iter(self.latest))]
 
     @contextmanager
     def held(self, name: str) -> Iterator[Table]:
         table = self.open.get(name) or self.loaded(name)
         with table.lock:
-            if not table.hashes:
+            if not self.store.has(name):  # `tilewright games` may have removed it
                 raise _no_such_game()
+            self.keep(table)
             yield table
 
     def loaded(self, name: str) -> Table:
@@ -81,17 +93,9 @@ class Tables:
         if stored is None:
             raise _no_such_game()
         fixed, progress = stored
-        settings = tuple(
-            (module, key, Path(value) if is_path else value) for module, key, value, is_path in fixed["settings"]
-        )
-        selection = Selection(tuple(fixed["names"]), tuple(map(Path, fixed["files"])), settings)
-        runtime = ready(
-            selection, self.backend, {path: base64.b64decode(data) for path, data in fixed["sources"].items()}
-        )
+        match = stored_match(fixed, progress, self.backend)
         bots = {int(seat): bot_named(bot) for seat, bot in fixed["bots"].items()}
-        table = Table(
-            name, resumed(progress["record"], runtime), fixed["hashes"], bots, progress["undos"], self.bot_backend
-        )
+        table = Table(name, match, fixed["hashes"], bots, progress["undos"], self.bot_backend)
         with self.lock:
             if name not in self.open and self.store.get(name) == stored:
                 self.keep(table)
@@ -101,14 +105,15 @@ class Tables:
     def change(self, table: Table, match: Match, undone_by: Caller | None = None) -> None:
         undos = table.undos if undone_by is None else table.undos_after(match, undone_by)
         table.with_bots_moved(match)
-        self.store.update(table.name, _progress(match, undos))
+        if not self.store.update(table.name, _progress(match, undos)):
+            raise _no_such_game()
         table.match, table.undos = match, undos
         self.announce(table)
 
     def remove(self, table: Table) -> None:
         with self.lock:
-            self.store.remove(table.name)
-            table.hashes = []
+            self.store.remove([table.name])
+            self.latest.pop(table, None)
         self.announce(table)
 
     def announce(self, table: Table) -> None:
@@ -116,8 +121,22 @@ class Tables:
             listener(table.name)
 
 
+def stored_match(fixed: dict[str, Any], progress: dict[str, Any], backend: str) -> Match:
+    settings = tuple(
+        (module, key, Path(value) if is_path else value) for module, key, value, is_path in fixed["settings"]
+    )
+    selection = Selection(tuple(fixed["names"]), tuple(map(Path, fixed["files"])), settings)
+    runtime = ready(selection, backend, {path: base64.b64decode(data) for path, data in fixed["sources"].items()})
+    match = resumed(progress["record"], runtime)
+    if "start" in fixed:  # after an undo, only the draws of the record that the game started from come again
+        draws = resumed(fixed["start"], runtime).typed_draws if fixed["start"] else {}
+        match.typed_draws = dict(itertools.islice(draws.items(), fixed["typed_draws"]))
+    return match
+
+
 def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
-    return {"record": record_of(match, Path.cwd()), "undos": undos}
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    return {"record": record_of(match, Path.cwd()), "undos": undos, "is_over": not match.lanes(), "changed": now}
 
 
 def _no_such_game() -> Failure:

@@ -1,0 +1,54 @@
+"""What the owner of a database is told of its games. No operation offers this to a client."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from tilewright._errors import TilewrightError
+from tilewright._service.store import Store
+from tilewright._service.tables import stored_match
+
+Status = Literal["finished", "in_progress", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredGame:
+    id: str
+    rules: str
+    players: list[str]
+    moves: int
+    status: Status
+    changed: str | None  # in ISO 8601; version 0.1.0 did not note it
+
+    def is_older_than(self, days: float) -> bool:
+        if self.changed is None:
+            return False
+        return (datetime.now(UTC) - datetime.fromisoformat(self.changed)) / timedelta(days=1) >= days
+
+
+def stored_game(store: Store, name: str) -> StoredGame | None:
+    stored = store.get(name) if name.isascii() else None
+    if stored is None:
+        return None
+    fixed, progress = stored
+    record = progress["record"]
+    rules, players = record["rules"], record["players"]
+    names = players if isinstance(players, list) else [f"p{seat}" for seat in range(1, players + 1)]
+    return StoredGame(
+        name,
+        rules if isinstance(rules, str) else "+".join(rules),
+        [fixed["bots"].get(str(seat), player) for seat, player in enumerate(names, 1)],
+        len(record["moves"]),
+        _status(fixed, progress),
+        progress.get("changed"),
+    )
+
+
+def _status(fixed: dict[str, Any], progress: dict[str, Any]) -> Status:
+    try:
+        is_over = progress["is_over"] if "is_over" in progress else not stored_match(fixed, progress, "python").lanes()
+    except TilewrightError:  # its rules may no longer be installed
+        return "unknown"
+    return "finished" if is_over else "in_progress"

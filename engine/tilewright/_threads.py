@@ -1,0 +1,41 @@
+"""Lets threads share what is compiled: each thing is made once, and nobody waits for a thing that he does not need."""
+
+from __future__ import annotations
+
+import ast
+import threading
+import weakref
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+_locks: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
+_finding_a_lock = threading.RLock()
+
+
+def lock_for(key: Hashable) -> threading.RLock:
+    """Equal keys get the same lock, which is forgotten when nobody uses it."""
+    with _finding_a_lock:
+        return _locks.setdefault(key, threading.RLock())
+
+
+class locked_property(Generic[T]):
+    """A cached property with a lock for each instance. That of functools has one for all, or from Python 3.12 none."""
+
+    def __init__(self, make: Callable[[Any], T]) -> None:
+        self.make = make
+        self.name = make.__name__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        with lock_for((id(instance), self.name)):
+            if self.name not in vars(instance):
+                vars(instance)[self.name] = self.make(instance)
+            value: T = vars(instance)[self.name]
+            return value
+
+
+def parse_python(source: str) -> ast.Module:
+    """Some releases of Python 3.11 and 3.12 raise SystemError if two threads are within `ast.parse` at once."""
+    with lock_for(ast):
+        return ast.parse(source)

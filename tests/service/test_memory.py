@@ -1,0 +1,76 @@
+"""What stays in memory is bounded, and a game that has left it comes back whole."""
+
+import gc
+
+import pytest
+from support import VILLAGE, record
+from tilewright._backends.machine import Machine
+from tilewright._check.core import Expr
+from tilewright._play import runtime
+from tilewright._service import tables
+from tilewright._service.service import Service
+
+GAME = """
+game counting
+parameter points = 1
+players 2
+flow:
+  for n in 1 to 3:
+    for p in players:
+      step turn by p
+action low at turn: player scores points
+action high at turn: player scores 2 * points
+"""
+
+
+def alive(kind):
+    gc.collect()
+    return sum(issubclass(type(thing), kind) for thing in gc.get_objects())
+
+
+def test_more_sets_of_rules_leave_no_more_behind(start, write, monkeypatch, backend):
+    monkeypatch.setattr(runtime, "_kept", {})
+    monkeypatch.setattr(runtime, "_MOST_KEPT", 4)
+    monkeypatch.setattr(tables, "_MOST_RUNTIMES", 3)
+    service, games, counts = Service([write(GAME)], backend="python" if backend == "python" else "auto"), [], []
+    for points in range(1, 31):
+        games.append(start(service, rules=f"counting+counting.points={points}", bots=["greedy", None]))
+        assert games[-1]("game_pieces")["game"] == "counting"
+        if points % 15 == 0:
+            counts.append([alive(kind) for kind in (runtime.Runtime, Machine, tables.Table, Expr)])
+    assert all(later <= earlier for earlier, later in zip(*counts, strict=True)), counts
+    for points, game in enumerate(games, 1):
+        assert game("play", 1, move="low")["view"]["scores"] == [4 * points, points]
+
+
+def test_a_game_in_use_stays_in_memory_while_others_come_and_go(start, write, monkeypatch):
+    monkeypatch.setattr(tables, "_MOST_GAMES", 3)
+    game = start(Service([write(GAME)], backend="python"), rules="counting")
+    for _ in range(5):
+        newest = start(game.service, rules="counting")
+        assert game.made["game"] in game.service.tables.open and game("view")["played"] == 0
+    newest("delete", "host")
+    assert len(game.service.tables.open) == 2
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"rules": "carcassonne+private_hand+sell_tile", "players": 3, "bots": [None, "greedy", None]},
+        {"rules": "neom", "players": 3, "bots": [None, None, "random"]},
+        {"record": record(VILLAGE)},
+        {"record": record("draw U; place 1,0 0; follower E; draw U; place 2,0 0; draw X")},
+    ],
+    ids=["secrets", "all at once", "from a record", "with draws to undo"],
+)
+def test_a_game_that_leaves_the_memory_after_each_request_goes_as_one_that_stays(start, fields, monkeypatch):
+    def course():
+        game, seen = start(seed=5, **fields), []
+        for number, step in enumerate(["undo", "undo", "undo", *["play"] * 9, "undo", "undo", "play", "play"]):
+            game.play_on(1, number) if step == "play" else game("undo", "host")
+            seen += [game("view", who) | {"game": ""} for who in (None, 0, 1, "host")]
+        return seen, len(game.service.tables.open)
+
+    stayed, kept = course()
+    monkeypatch.setattr(tables, "_MOST_GAMES", 0)
+    assert kept == 1 and course() == (stayed, 0)
