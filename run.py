@@ -15,9 +15,14 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+# Many commands can use these, and all run without them.
+USUAL_EXTRAS = {"native", "png", "xlsx"}
+EXTRA_OF_COMMAND = {"pytest": "dev", "compare": "lab", "sweep": "lab", "serve": "server"}
 
-# What a command needs besides `native` and `xlsx`.
-EXTRAS = {"pytest": "dev", "compare": "lab", "sweep": "lab", "serve": "server", "render": "png", "tiles": "png"}
+
+def extras_for(arguments: list[str]) -> set[str]:
+    extras = {EXTRA_OF_COMMAND[word] for word in arguments[:1] if word in EXTRA_OF_COMMAND}
+    return extras | {"cluster" for word in arguments if word.partition("=")[0] == "--scheduler"}
 
 
 def install(extras: set[str]) -> bool:
@@ -39,16 +44,19 @@ def set_up(extras: set[str]) -> None:
             venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"Could not make a virtual environment ({error}). On Debian, install python3-venv.")
-    # Where llvmlite cannot be had, the Python back end does the same work.
-    if not (install(extras | {"native", "xlsx"}) or install(extras)):
-        sys.exit("The installation failed; pip's reasons are above.")
+    if not install(extras | USUAL_EXTRAS):
+        if not install(extras):
+            sys.exit("The installation failed; pip's reasons are above.")
+        for extra in sorted(USUAL_EXTRAS):
+            if not install({extra}):
+                print(f"Going on without the extra `{extra}`.", file=sys.stderr)
     stamp.write_text(" ".join({fingerprint, *installed, *extras}))
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
         sys.exit("tilewright needs Python 3.11 or later.")
-    set_up({EXTRAS[word] for word in arguments[:1] if word in EXTRAS})
+    set_up(extras_for(arguments))
     if arguments[:1] == ["pytest"]:
         return subprocess.run(
             [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]], cwd=ROOT

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from tilewright._errors import UsageError
+from tilewright._extras import require_extra
 from tilewright._pictures.svg import Block, Document, line_of_text
 
 _ZOOM = 2
@@ -12,10 +13,9 @@ _LONGEST_SIDE = 4096  # pixels
 
 
 def png_of(svg: str) -> bytes:
-    try:
-        from resvg_py import svg_to_bytes
-    except ImportError:
-        raise UsageError('PNG needs the extra `png`. Run: pip install "tilewright[png]", or write .svg.') from None
+    require_extra("png", "PNG, unlike SVG,", "resvg_py")
+    from resvg_py import svg_to_bytes
+
     width, height = (int(length) for length in re.findall(r'(?:width|height)="(\d+)"', svg)[:2])
     zoom = min(_ZOOM, _LONGEST_SIDE / max(width, height))
     try:

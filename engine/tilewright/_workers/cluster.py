@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import contextlib
 import logging
 import pickle
 import re
@@ -11,102 +11,137 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from importlib import resources
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any, TypeVar
 
-from tilewright import _cache
 from tilewright._errors import TilewrightError, UsageError, shortened
 from tilewright._extras import require_extra
+from tilewright._workers.cluster_versions import check_scheduler, checked_workers, release, sealed_call
 
 T = TypeVar("T")
 R = TypeVar("R")
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
 _PATIENCE = 10  # seconds, for the scheduler to answer
 _PATIENCE_FOR_WORKERS = 60
+_ROLL_CALL = 1  # seconds between two looks at who has joined or left
+_MOST_SENDINGS = 4  # of one task
+_DYING = "The cluster's workers keep dying, perhaps for lack of memory."
 
 
 def on_cluster(address: str, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
-    require_extra("cluster", "--scheduler", "distributed")
+    require_extra("cluster", "--scheduler", "dask", "distributed")
     advice = "Start one with `dask scheduler`, and give its address, such as tcp://127.0.0.1:8786."
     if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts["port"]) < 65536:
         raise UsageError(f"`{shortened(address)}` is not a scheduler's address. {advice}")
+    import cloudpickle
     from distributed import Client, KilledWorker
 
-    # Dask would log tracebacks for what is reported below in a sentence.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    pickled_work = cloudpickle.dumps(work)
+    calls = (sealed_call(_carry_out, release(), pickled_work, cloudpickle.dumps(task)) for task in tasks)
+    with _quiet_dask():
+        try:
+            check_scheduler(address, _PATIENCE)
+            client = Client(address, timeout=_PATIENCE, set_as_default=False)
+        except TilewrightError:
+            raise
+        except (OSError, ValueError, TypeError) as error:
+            raise UsageError(f"No Dask scheduler answers at {address} ({error}). {advice}") from None
+        try:
+            with client:
+                yield from _results(_Cluster(client), calls)
+        except KilledWorker:
+            raise TilewrightError(_DYING) from None
+        except (OSError, CancelledError):
+            raise TilewrightError(f"The connection to the scheduler at {address} was lost.") from None
+
+
+@contextlib.contextmanager
+def _quiet_dask() -> Iterator[None]:
+    """Dask would log tracebacks for what we report in a sentence."""
     warnings.filterwarnings("ignore", module="distributed")
-    try:
-        client = Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise UsageError(f"No Dask scheduler answers at {address} ({error}). {advice}") from None
-    try:
-        with client:
-            yield from _results(client, pickle.dumps(work), iter(tasks))
-    except KilledWorker:
-        raise TilewrightError("The cluster's workers keep dying, perhaps for lack of memory.") from None
-    except (OSError, CancelledError):
-        raise TilewrightError(f"The connection to the scheduler at {address} was lost.") from None
+    with contextlib.ExitStack() as stack:
+        for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
+        yield
 
 
-def _results(client: Any, work: bytes, tasks: Iterator[Any]) -> Iterator[Any]:
-    futures: deque[Any] = deque()
-    threads, release = _threads(client), _release()
-    if (found := client.run(_has_tilewright())) and not all(found.values()):
-        lacking = next(worker for worker, has_it in found.items() if not has_it)
-        raise TilewrightError(f"The worker {lacking} has no tilewright. Install it there, with the same extras.")
+@dataclass(frozen=True, slots=True)
+class _Sent:
+    call: bytes
+    future: Any
+    workers: frozenset[str]  # those that may take it
+    sendings: int
+
+
+class _Cluster:
+    """Sends tasks only to workers whose versions have been checked, whenever they joined."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self.threads: dict[str, int] = {}  # of each checked worker
+        self.next_roll_call = 0.0
+
+    def call_the_roll(self) -> None:
+        if time.monotonic() < self.next_roll_call:
+            return
+        deadline = time.monotonic() + _PATIENCE_FOR_WORKERS
+        while time.monotonic() < deadline:
+            present = self.client.nthreads()
+            fit = {*self.threads, *checked_workers(self.client, present.keys() - self.threads.keys())}
+            self.threads = {worker: count for worker, count in present.items() if worker in fit}
+            if self.threads:
+                self.next_roll_call = time.monotonic() + _ROLL_CALL
+                return
+            time.sleep(0.1)
+        raise TilewrightError(
+            "The scheduler has no workers. Start some with `dask worker ADDRESS`, from the same release of Dask."
+        )
+
+    def send(self, call: bytes, sendings: int = 1) -> _Sent:
+        future = self.client.submit(pickle.loads, call, pure=False, workers=list(self.threads))
+        return _Sent(call, future, frozenset(self.threads), sendings)
+
+    def rescued(self, sent: _Sent) -> _Sent:
+        """A task whose workers have all gone would wait for ever, so it is sent again to those that are here now."""
+        if sent.future.done() or sent.workers & self.threads.keys():
+            return sent
+        if sent.sendings == _MOST_SENDINGS:
+            raise TilewrightError(_DYING)
+        return self.send(sent.call, sent.sendings + 1)
+
+
+def _results(cluster: _Cluster, calls: Iterator[bytes]) -> Iterator[Any]:
+    under_way: deque[_Sent] = deque()
     while True:
-        for task in islice(tasks, max(0, 2 * threads + 1 - len(futures))):
-            futures.append(client.submit(_carry_out, release, work, pickle.dumps(task), pure=False))
-        if not futures:
+        cluster.call_the_roll()
+        room = 2 * sum(cluster.threads.values()) + 1 - len(under_way)
+        under_way.extend(map(cluster.send, islice(calls, max(0, room))))
+        if not under_way:
             return
         try:
-            result, error = futures[0].result(timeout=_PATIENCE)
+            result, error = pickle.loads(under_way[0].future.result(timeout=_ROLL_CALL))
         except TimeoutError:
-            threads = _threads(client)
+            under_way = deque(map(cluster.rescued, under_way))
             continue
         if error:
             raise error
-        futures.popleft()
+        under_way.popleft()
         yield result
 
 
-def _threads(client: Any) -> int:
-    for _ in range(10 * _PATIENCE_FOR_WORKERS):
-        if count := sum(client.nthreads().values()):
-            return int(count)
-        time.sleep(0.1)
-    raise TilewrightError("The scheduler has no workers. Start some with `dask worker ADDRESS`.")
+def _carry_out(clients_release: str, work: bytes, task: bytes) -> bytes:
+    """Runs on a worker. Unpickling compiles the rules, which must not hold up its own loop; so it happens here."""
+    import cloudpickle
 
-
-def _has_tilewright() -> Callable[[], bool]:
-    """A local function travels whole, so it runs even where tilewright is missing."""
-
-    def has_tilewright() -> bool:
-        from importlib.util import find_spec
-
-        return find_spec("tilewright") is not None
-
-    return has_tilewright
-
-
-@functools.cache
-def _release() -> str:
-    """The same for two installations of the same code and rules, wherever they lie."""
-    homes = [Path(str(resources.files(f"tilewright{part}"))) for part in ("", ".plugins", ".rulesets")]
-    files = {file for home in homes for file in home.rglob("*") if file.suffix in (".py", ".rules")}
-    return _cache.digest(sorted(file.read_text(encoding="utf-8") for file in files))
-
-
-def _carry_out(release: str, work: bytes, task: bytes) -> tuple[Any, TilewrightError | None]:
-    """Unpickling compiles the rules, which must not hold up the worker's own loop; so it happens here."""
+    result, failure = None, None
     try:
-        if release != _release():
-            raise TilewrightError("A worker has another release of tilewright. Install the same one everywhere.")
-        return pickle.loads(work)(pickle.loads(task)), None
+        if clients_release != release():  # another worker can take the address of one that was checked
+            raise TilewrightError(f"A worker has {release()}, and here it is {clients_release}. Use one everywhere.")
+        result = pickle.loads(work)(pickle.loads(task))
     except TilewrightError as error:
-        return None, error
+        failure = error
     except ImportError as error:
-        return None, TilewrightError(f"A worker lacks the package {error.name}. Install the same extras there.")
+        failure = TilewrightError(f"A worker lacks the package {error.name}. Install the same packages there.")
+    return bytes(cloudpickle.dumps((result, failure)))

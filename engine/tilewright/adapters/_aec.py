@@ -47,7 +47,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._task = task
-        self._seeds = random.Random()
+        self._seeds: random.Random | None = None  # so that the copies of an unseeded environment share no stream
         self._started: Episode | None = None
 
     @property
@@ -76,11 +76,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed gives the draws of `new_game` with that seed, and fixes those of the games after it."""
+        """A seed gives the draws of `new_game` with that seed, and fixes those of the games after it.
+
+        Until one is given, each game's draws come from the operating system, so copies and forks play different games.
+        """
         if seed is None:
-            seed = self._seeds.getrandbits(48)
+            seed = (self._seeds or random.SystemRandom()).getrandbits(48)
         else:
-            self._seeds.seed(seed := whole_number(seed, "The seed"))
+            self._seeds = random.Random(seed := whole_number(seed, "The seed"))
         self._started = Episode(self._task, seed)
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from tilewright._errors import UsageError
 from tilewright._extras import require_extra
 
 if TYPE_CHECKING:
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 
 __all__ = ["load"]
 
-if find_spec("pyspiel"):
+with contextlib.suppress(UsageError):  # `load` says what is missing
+    require_extra("openspiel", "An OpenSpiel game", "pyspiel")
     import_module("tilewright.adapters._spiel")
 
 
