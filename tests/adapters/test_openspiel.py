@@ -1,3 +1,4 @@
+import copy
 import gc
 import json
 import pickle
@@ -45,6 +46,25 @@ def test_mcts_plays_a_game_without_secrets():
     game, generator = openspiel.load("carcassonne"), np.random.RandomState(1)
     bot = mcts.MCTSBot(game, 1.0, 2, mcts.RandomRolloutEvaluator(1, generator), random_state=generator)
     assert played(played(game.new_initial_state(), 1, steps=140), 1, bot=bot).game.is_over
+
+
+def test_the_mcts_that_is_written_in_cpp_plays_through_step_with_policy():
+    game = openspiel.load("carcassonne")
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 1), 1.0, 3, 100, False, 1, False)
+    state, searches = played(game.new_initial_state(), 1, steps=140), 0
+    while not state.is_terminal():
+        searches += not state.is_chance_node()
+        state.apply_action(state.legal_actions()[0] if state.is_chance_node() else bot.step_with_policy(state)[1])
+    assert searches > 10 and tilewright.score(state.game.record())["status"] == "finished"
+
+
+def test_copies_of_a_game_or_a_state_hold_no_draws_that_they_could_share():
+    game = openspiel.load("carcassonne")
+    state = game.new_initial_state()
+    twins = [pickle.loads(pickle.dumps(game)).new_initial_state(), copy.deepcopy(game).new_initial_state()]
+    twins += [pickle.loads(pickle.dumps(state)), copy.deepcopy(state)]
+    assert all(twin.chance_outcomes() == state.chance_outcomes() for twin in twins)
+    assert len({str(played(twin, seed, steps=30)) for seed, twin in enumerate(twins)}) == 4
 
 
 def test_the_game_says_whether_it_has_secrets(variant):

@@ -1,6 +1,8 @@
+import copy
 import importlib.util
 import pickle
 import random
+import re
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ import pytest
 import tilewright
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
+from tilewright._extras import install_command
 from tilewright.adapters import openspiel, pettingzoo
 
 CASES = [("carcassonne", 2), ("carcassonne+house2004", 2), ("neom", 1), ("neom", 2), ("neom", 4), ("awkward", 2)]
@@ -110,6 +113,36 @@ def test_an_environment_can_be_pickled_in_the_middle_of_a_game():
         twin.step(seen["action_mask"].argmax())
 
 
+def next_hands(env):
+    """What the first player is dealt in each of the next three games."""
+    hands = []
+    for _ in range(3):
+        env.reset()
+        hands.append(tuple(env.game.view(0)["zones"]["hand"][0]["tiles"]))
+    return hands
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("has_played", [False, True])
+def test_copies_of_an_unseeded_environment_play_different_games(copied, has_played):
+    env, hands = pettingzoo.env("neom", players=4), set()
+    if has_played:
+        env.reset()
+    for twin in (copied(env), copied(env), env):
+        hands.update(next_hands(twin))
+    assert len(hands) == 9
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_copies_of_a_seeded_environment_repeat_its_games_until_they_get_seeds_of_their_own(copied):
+    env = pettingzoo.env("neom", players=4)
+    env.reset(seed=1)
+    twin = copied(env)
+    assert next_hands(twin) == next_hands(env)
+    twin.reset(seed=2)
+    assert len({*next_hands(twin), *next_hands(env)}) == 6
+
+
 def test_rendering_shows_what_an_onlooker_sees(capsys):
     env = pettingzoo.env("carcassonne", render_mode="ansi")
     env.reset(seed=1)
@@ -160,7 +193,7 @@ def test_a_missing_extra_names_its_install_command(make, extra, monkeypatch):
     for package in ("pettingzoo", "pyspiel"):
         monkeypatch.setitem(sys.modules, package, None)
     assert importlib.util.find_spec("pyspiel") is None
-    with pytest.raises(tilewright.TilewrightError, match=rf'pip install "tilewright\[{extra}\]"'):
+    with pytest.raises(tilewright.TilewrightError, match=re.escape(install_command(extra))):
         make("carcassonne")
 
 

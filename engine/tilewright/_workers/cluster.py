@@ -26,6 +26,7 @@ _PATIENCE = 10  # seconds, for the scheduler to answer
 _PATIENCE_FOR_WORKERS = 60
 _ROLL_CALL = 1  # seconds between two looks at who has joined or left
 _MOST_SENDINGS = 4  # of one task
+_LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
 _DYING = "The cluster's workers keep dying, perhaps for lack of memory."
 
 
@@ -45,7 +46,7 @@ def on_cluster(address: str, work: Callable[[T], R], tasks: Iterable[T]) -> Iter
             client = Client(address, timeout=_PATIENCE, set_as_default=False)
         except TilewrightError:
             raise
-        except (OSError, ValueError, TypeError) as error:
+        except Exception as error:  # whatever else listens there can answer with any error
             raise UsageError(f"No Dask scheduler answers at {address} ({error}). {advice}") from None
         try:
             with client:
@@ -61,7 +62,7 @@ def _quiet_dask() -> Iterator[None]:
     """Dask would log tracebacks for what we report in a sentence."""
     warnings.filterwarnings("ignore", module="distributed")
     with contextlib.ExitStack() as stack:
-        for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio")):
+        for logger in map(logging.getLogger, _LOGGERS):
             stack.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL + 1)
         yield

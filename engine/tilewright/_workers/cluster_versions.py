@@ -48,7 +48,7 @@ def check_scheduler(address: str, patience: float) -> None:
         async with rpc(address, timeout=patience, connection_args=Security().get_connection_args("client")) as asked:
             return await asked.versions()
 
-    _check_dask(f"The scheduler at {address}", LoopRunner().run_sync(versions, callback_timeout=2 * patience))
+    _check_dask(f"The scheduler at {address}", LoopRunner().run_sync(versions, callback_timeout=patience + 1))
 
 
 def checked_workers(client: Any, workers: set[str]) -> set[str]:
