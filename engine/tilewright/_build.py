@@ -58,19 +58,20 @@ def build(selection: Selection, purpose: Purpose = "play", sources: Mapping[str,
     )
     if (entry := _cache.read(key)) is not None:
         program: Program = pickle.loads(entry)
-        if is_current(program, {**selection.sources(), **(sources or {})}):
+        if is_current(program, selection, sources):
             return program
     program = compiled(checked_rules(selection, sources, watched=purpose == "watch"), purpose)
     _cache.write(key, pickle.dumps(program))
     return program
 
 
-def is_current(program: Program, sources: Mapping[str, bytes] | None = None) -> bool:
-    """Whether its files are still as they were read, in `sources` or else on the disk."""
+def is_current(program: Program, selection: Selection, sources: Mapping[str, bytes] | None = None) -> bool:
+    """Whether its files are still as they were read, in `sources`, in the selection or else on the disk."""
+    sources = {**selection.sources(), **(sources or {})}
     try:
         return all(
             sources[path] == data
-            if sources and path in sources
+            if path in sources
             else Path(path).stat().st_size == len(data) and Path(path).read_bytes() == data
             for path, data in program.files.items()
         )

@@ -1,15 +1,8 @@
 import json
 
-import jsonschema
 import pytest
 import tilewright
-from support import DATA, ROOT, VILLAGE, command, json_lines, record
-
-
-def validator(name):
-    schema = json.loads((ROOT / "grammar" / f"{name}.schema.json").read_text())
-    jsonschema.Draft202012Validator.check_schema(schema)
-    return jsonschema.Draft202012Validator(schema)
+from support import DATA, VILLAGE, command, json_lines, record, validator
 
 
 def test_the_first_record_and_rules_formats_still_open():

@@ -109,10 +109,17 @@ def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(long_run, p
     ):
         assert result(*words, "--scheduler", address) == result(*words)
 
+    (tmp_path / "v").mkdir()
+    (tmp_path / "v/far.rules").write_text("variant far for purse\n  add worth.far: 1\n")
+    result("simulate", f"{purse}+./v/far.rules", *quick, "--records", "far.jsonl", "--scheduler", address)
+    assert "30 games scored, 0 refused" in command("score", "far.jsonl", "--backend", "python").stderr
+
     (tmp_path / "broken.jsonl").write_text("{\n")
-    words = ("score", "games.jsonl", "broken.jsonl", ROOT / "examples/games.jsonl", "--json", "--backend", "python")
+    (tmp_path / "cities.csv").write_text("rules: neom\n" + (ROOT / "examples/cities.csv").read_text())
+    files = ("games.jsonl", "broken.jsonl", "cities.csv", ROOT / "examples/games.jsonl", ROOT / "examples/evening.txt")
+    words = ("score", *files, "--with", "village", "--json", "--backend", "python")
     here, there = command(*words), command(*words, "--scheduler", address)
-    assert (there.stdout, there.returncode) == (here.stdout, 1) and here.stdout.count("\n") == 64
+    assert (there.stdout, there.returncode) == (here.stdout, 1) and here.stdout.count("\n") == 67
 
     def kill_a_worker_and_hide_the_rules(_):
         (tmp_path / "lucky.rules").unlink()

@@ -129,7 +129,7 @@ class Examiner:
 
 
 def _asking(selection: Selection, questions: list[Node]) -> Tracer:
-    return Tracer(compiled(checked_rules(selection, questions=questions), "trace"))
+    return Tracer(compiled(checked_rules(selection, questions=questions), "trace"), selection)
 
 
 def _as_truth(claim: Node) -> Node:

@@ -1,4 +1,4 @@
-"""Calls the Python functions that plugins offer to the rules."""
+"""Calls the Python functions that plugins or the program offer to the rules."""
 
 from __future__ import annotations
 
@@ -9,12 +9,14 @@ from tilewright._errors import mistake, shortened
 from tilewright._host import catalogue
 from tilewright._play.notation import Notation
 from tilewright._play.reading import Reading
+from tilewright._selection import Selection
 from tilewright._types import LARGEST_NUMBER, TRUTH
 
 
 @dataclass(frozen=True, slots=True)
 class Functions:
     notation: Notation
+    selection: Selection
 
     def __call__(self, number: int, state: Sequence[int], row: Sequence[int]) -> int:
         function = self.notation.program.functions[number]
@@ -24,8 +26,9 @@ class Functions:
             reading.data(kind, [next(values) for _ in range(next(values))] if kind.is_list else next(values), None)
             for kind in function.parameters
         ]
+        own = dict(self.selection.functions).get(name)
         try:
-            result: object = catalogue().functions[name](*arguments)
+            result: object = (own.call if own else catalogue().functions[name])(*arguments)
         except Exception as error:  # a stranger's code may raise anything
             raise mistake(f"The function `{name}` failed: {type(error).__name__}: {error}", place) from error
         if not isinstance(result, int) or abs(result) > (1 if function.gives == TRUTH else LARGEST_NUMBER):

@@ -59,7 +59,7 @@ def runtime_for(
     key = (selection, chosen_backend(backend), purpose)
     with lock_for(key):
         runtime = _kept.get(key)
-        if runtime is None or not is_current(runtime.program, sources):
+        if runtime is None or not is_current(runtime.program, selection, sources):
             runtime = Runtime(selection, build(selection, purpose, sources), key[1])
             if runtime.program.has_playable and purpose != "watch":
                 runtime.require_playable()
@@ -101,10 +101,10 @@ class Runtime:
         if self.backend == "native":
             from tilewright._backends.native import NativeMachine
 
-            return NativeMachine(self.program, Functions(self.notation))
+            return NativeMachine(self.program, Functions(self.notation, self.selection))
         from tilewright._backends.python import PythonMachine
 
-        return PythonMachine(self.program, Functions(self.notation))
+        return PythonMachine(self.program, Functions(self.notation, self.selection))
 
     @locked_property
     def initial_state(self) -> State:
@@ -114,7 +114,7 @@ class Runtime:
     def tracer(self) -> Tracer:
         from tilewright._play.trace import Tracer
 
-        return Tracer(build(self.selection, "trace", self.program.files))
+        return Tracer(build(self.selection, "trace", self.program.files), self.selection)
 
     def able_to(self, purpose: Purpose) -> Runtime:
         """The same rules, compiled for another purpose."""

@@ -16,6 +16,7 @@ from tilewright._play.notation import Notation
 from tilewright._play.places import places_on_boards
 from tilewright._play.reading import Reading
 from tilewright._program import Origin, Program
+from tilewright._selection import Selection
 from tilewright._types import TILE, Type
 
 Entry = dict[str, Any]
@@ -28,12 +29,12 @@ def cited(origin: Origin, points: int | None) -> Entry:
 
 
 class Tracer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, selection: Selection) -> None:
         self.program = program
         self.notation = Notation(program)
         hooks = ("term", "aside", "payment", "condition", "refuse", "miss", "hold")
         self.machine = PythonMachine(
-            program, Functions(self.notation), {f"trace_{name}": getattr(self, name) for name in hooks}
+            program, Functions(self.notation, selection), {f"trace_{name}": getattr(self, name) for name in hooks}
         )
         self.terms: list[Entry] = []  # those of the value being worked out
         self.payments: list[Entry] = []

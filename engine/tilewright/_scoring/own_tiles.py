@@ -35,7 +35,7 @@ class WithOwnTiles(Runtime):
 
     @functools.cached_property
     def tracer(self) -> Tracer:
-        return Tracer(self.mould.cast(self.tiles, "trace"))
+        return Tracer(self.mould.cast(self.tiles, "trace"), self.selection)
 
 
 class _Mould:

@@ -9,7 +9,7 @@ import warnings
 from typing import Any
 
 from tilewright._errors import RulesError, mistake, shortened
-from tilewright._extras import install_command
+from tilewright._extras import require_extra
 
 Grid = list[list[str]]
 ZIP_MARK = b"PK\x03\x04"
@@ -21,10 +21,9 @@ _UNCOMPUTED = re.compile(rb'(<c r="\w+")(?: s="\d+")?(?: t="n")?><f(?: [^<>]*)?>
 
 
 def openpyxl() -> Any:
-    try:
-        import openpyxl
-    except ImportError:
-        raise mistake(f"xlsx files need the extra `xlsx`. Use CSV, or run: {install_command('xlsx')}") from None
+    require_extra("xlsx", "An xlsx file, unlike CSV,", "openpyxl")
+    import openpyxl
+
     return openpyxl
 
 
