@@ -183,7 +183,7 @@ def test_a_name_in_an_unknown_encoding_is_refused(tmp_path):
 def test_names_that_differ_in_typography_are_one_player_and_near_ones_are_pointed_out(write):
     pairs = ["José,Bo", "Jose,Bo", "JOSÉ,bo", "Müller,Bo", "Mueller,Bo.", "O\u2019Neil,Weiß", "O'Neil,Weiss"]
     pairs += ["Anna,Anne", "Christina,Team 1", "Cristina,Team 2"]
-    games = "".join("{0},Neom,{1},2\n,,{2},1\n".format(n, *pair.split(",")) for n, pair in enumerate(pairs))
+    games = "".join("{},Neom,{},2\n,,{},1\n".format(n, *pair.split(",")) for n, pair in enumerate(pairs))
     done = command("score", write(f"id,game,player,total\n{games}", "a.csv"), "--standings", "--json")
     rows = {row["player"]: row for row in map(json.loads, done.stdout.splitlines())}
     assert [rows[name]["games"] for name in ("O\u2019Neil", "José", "Bo")] == [2, 2, 4]

@@ -18,7 +18,10 @@ HAMLET = """
       replace city_value.tiles with 2 when city.finished and count city.tiles == 2
     """
 LUCKY = "variant lucky for purse\n  parameter extra = 4\n  add worth.lucky: extra when tile.points == 6\n"
-SQUARED = "variant squared for purse\n  function square(n: number) gives number\n  replace worth.printed with square(tile.points)"
+SQUARED = """variant squared for purse
+  function square(n: number) gives number
+  replace worth.printed with square(tile.points)
+"""
 QUICK = {"games": 12, "seed": 1, "backend": "python", "jobs": 1}
 
 

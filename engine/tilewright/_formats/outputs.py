@@ -124,7 +124,7 @@ class Output:
             status, draft = status_of(self.target), self.draft
             if not self.force and _version(status) != _version(self.status) and self.would_be_missed():
                 self.draft = None
-                raise UsageError(f"Something else has written {self.path} meanwhile, so the output is in {draft}.")
+                raise UsageError(f"Something else has written {self.path} meanwhile, so the output is in {draft.name}.")
             if status and status.st_nlink > 1:  # its other names must see the new content too
                 shutil.copyfile(draft, self.target)
                 draft.unlink()

@@ -47,7 +47,7 @@ def why_no_workbook(data: bytes) -> str | None:
 
 
 def foreign_text(start: str) -> str:
-    if "\0" in start:
+    if not "".join(start.split()).isprintable():
         return f"This is not text. {WHAT_IS_READ}"
     if start.lstrip().startswith("<"):
         return f"This is XML or HTML, which cannot be scored. {_AS_TOTALS}"

@@ -17,7 +17,7 @@ _FAILED_FORMULA = re.compile(r"#(NAME\?|N/A|NV|DIV/0!|(VALUE|WERT|REF|BEZUG|NUM|
 # A spreadsheet's arithmetic can leave a whole number a hair too high or too low.
 _WHOLE = re.compile(r"(\+|[-\u2010-\u2015\uff0d])? ?([0-9]{1,9})(?:[.,](?:00?|0{9}[0-9]*|(9{9})[0-9]*))?")
 # Many spreadsheets also start a cell after a semicolon, a tab or a line end, and then ignore the quotes.
-_CELL_START, _FORMULA = r"(^|[;\t\n])", r"""(?='*[\s"]{0,100}[=+\-@])"""
+_CELL_START, _FORMULA = r"(^|[;\t\n])", r"""(?='*+(?:[^\S\t\n]|")*+[=+\-@])"""
 _NUMBER_AS_TEXT = r"(?='*[0-9][0-9+/.,-]*$)"
 _NEEDS_GUARD = re.compile(rf"{_CELL_START}{_FORMULA}|^(?='){_NUMBER_AS_TEXT}")
 _GUARD = re.compile(rf"{_CELL_START}'{_FORMULA}|^'{_NUMBER_AS_TEXT}")
