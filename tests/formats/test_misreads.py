@@ -63,6 +63,11 @@ def test_a_row_that_sums_up_is_no_player(sheet, word):
         assert line == 4 and f"`{word}` looks like a row that sums up" in message
 
 
+def test_totals_by_player_beneath_the_games_are_no_game(sheet):
+    first, last = sheet(f"{TOTALS}\nTotal,,Ann,102\n,,Bo,97")
+    assert first["scores"] == [102, 97] and "sums up" in last["error"]["message"]
+
+
 def test_names_that_only_resemble_such_a_row_are_players(sheet):
     assert sheet(f"{TOTALS},,Max,199\n,,Total Recall,3\n,,Summer,1")[0]["winners"] == [2]
 
@@ -97,7 +102,7 @@ def test_a_leader_who_does_not_win_needs_somebody_who_does(sheet):
 
 
 @pytest.mark.parametrize(
-    ("cell", "cause"), [("40+12", "is a sum"), ("1.200", "mark for thousands"), ("3.5", "decimals"), ("many", "digits")]
+    ("cell", "cause"), [("40+12", "is a sum"), ("1.200", "mark for thousands"), ("3.5", "decimals"), ("1.08E+03", "scientific"), ("many", "digits")]
 )
 def test_a_total_that_is_no_number_is_refused_for_what_it_is(sheet, cell, cause):
     line, message = refusal(sheet(TOTALS.replace("102", cell)))

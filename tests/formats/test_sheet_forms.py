@@ -108,6 +108,7 @@ SAVED = {
     "sep line with a rare sign": lambda rows, sign: ("sep=^\n" + as_text(rows, "^")).encode(),
     "all quoted": lambda rows, sign: as_text(rows, sign, quoting=csv.QUOTE_ALL).replace('"\n', '" \n').encode(),
     "as formulas": lambda rows, sign: as_text(each_cell(lambda c: f'="{c}"')(rows), sign).encode(),
+    "in a code fence": lambda rows, sign: f"```csv\n{as_text(rows, sign)}```\n".encode(),
     "title with an open quote": lambda rows, sign: ('"Big game\n' + as_text(rows, sign)).encode(),
 }
 

@@ -10,7 +10,7 @@ from functools import partial
 from tilewright._compose.sheet_tiles import tile_of
 from tilewright._errors import Place, listing, mistake, shortened, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine, Program
-from tilewright._sheets.cells import folded, require_player, whole_number, why_not_whole
+from tilewright._sheets.cells import folded, refuse_summary, whole_number, why_not_whole
 from tilewright._sheets.tables import Row, SheetFile
 from tilewright._syntax.node import Node
 from tilewright._text import name_key
@@ -46,7 +46,7 @@ class PositionRows:
         self.players: dict[str, list[Row]] = {}
         for row in self.sheet.rows:
             if row[_PLAYER].text:
-                require_player(row[_PLAYER])
+                refuse_summary(row[_PLAYER])
                 self.players.setdefault(_identity(row), []).append(row)
         self.seats = {name: seat for seat, name in enumerate(self.players, 1)}
         self.used: set[tuple[int, str]] = set()

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from tilewright._check.printed import SHEET_TRUTHS
 from tilewright._errors import Place, RulesError, mistake, shortened, suggestion
 from tilewright._formats.entries import Entry, content_of, with_id
-from tilewright._sheets.cells import require_player, whole_number, why_not_whole
+from tilewright._sheets.cells import refuse_summary, whole_number, why_not_whole
 from tilewright._sheets.tables import Row, Sheet, SheetFile
 from tilewright._text import name_key
 
@@ -54,6 +54,8 @@ def totals_in(file: SheetFile) -> Iterator[Entry]:
     for (label, game), rows in games:
         record: dict[str, object] = {"format": 1, "id": label, "rules": game}
         try:
+            for cell in (row[column] for row in rows for column in ("date", "id", "game", "player") if column in row):
+                refuse_summary(cell)
             if runs[label, game] > 1:
                 advice = "Keep a game's rows together, and give each game its own id or date."
                 raise mistake(f"This id stands in several places. {advice}", rows[0]["id"])
@@ -94,7 +96,8 @@ def _require_one_game(rows: list[Row], usual_step: int) -> None:
         starts_anew = any(_text(row, column) and not _text(above, column) for column in ("game", "date"))
         if not row["id"].text and (is_apart or starts_anew):
             advice = "Give it an id; or if it belongs to the game above, repeat that one's."
-            raise mistake(f"A new game seems to start here, but this row has no id. {advice}", row["id"])
+            where = "here, after an empty row or a second header" if is_apart else "here"
+            raise mistake(f"A new game seems to start {where}, but this row has no id. {advice}", row["id"])
 
 
 def _players(rows: list[Row]) -> list[str]:
@@ -104,7 +107,6 @@ def _players(rows: list[Row]) -> list[str]:
             raise mistake("Every row names its player.", cell)
         if name_key(cell.text) in names:
             raise mistake("This player stands twice in one game. Give each game an id of its own.", cell)
-        require_player(cell)
         names[name_key(cell.text)] = cell.text
     return list(names.values())
 

@@ -52,6 +52,8 @@ def why_not_whole(text: str) -> str:
         cause = "is a sum. Write only its result"
     elif re.fullmatch(r"-?[0-9]{1,3}([.,' \u2019][0-9]{3})+", text):
         cause = "could have a mark for thousands or for decimals. Write it without one"
+    elif re.fullmatch(r"-?[0-9]([.,][0-9]+)?[eE][-+]?[0-9]+", text):
+        cause = "is in scientific notation, which may have lost digits. Format the column as a number"
     elif re.fullmatch(r"-?[0-9]*[.,][0-9]+", text):
         cause = "has decimals. Round it"
     else:
@@ -81,8 +83,8 @@ def require_unspoilt(cell: Place, may_be_date: bool) -> None:
         raise mistake(f"A spreadsheet has made a date or time of this. {advice}", cell)
 
 
-def require_player(cell: Place) -> None:
-    """A row that adds up the others must not pass for a player, who would win."""
+def refuse_summary(cell: Place) -> None:
+    """A row that adds up the others must not pass for a player, who would win, or for a game."""
     if _SUMMARY.fullmatch(folded(cell.text)):
-        advice = "Delete the row, or if that is a player's name, add an initial to it."
-        raise mistake(f"`{cell.text}` looks like a row that sums up the others, not like a player. {advice}", cell)
+        advice = "Delete the row, or if that is really a name, add something to it."
+        raise mistake(f"`{cell.text}` looks like a row that sums up the others. {advice}", cell)

@@ -149,7 +149,8 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
     rows = []
     for number, row in enumerate(grid[start + 1 :], start + 2):
         texts = [content(text) for text in row]
-        if not any(texts) or (search.names(row[:1]) == names[:1] and search.names(row) == names):
+        is_fence = texts[:1] == ["```"] and not any(texts[1:])  # of a table that was pasted from a chat
+        if is_fence or not any(texts) or (search.names(row[:1]) == names[:1] and search.names(row) == names):
             continue
         for index, text in enumerate(texts):
             if text and not (index < len(names) and names[index]):
