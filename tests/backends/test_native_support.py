@@ -54,5 +54,7 @@ def test_a_system_that_forbids_executable_memory(in_python):
 
 
 def test_the_python_back_end_does_not_load_llvm():
-    script = "import sys, tilewright; tilewright.load('carcassonne', 'python').new_game(); print('llvmlite' in sys.modules)"
+    script = (
+        "import sys, tilewright; tilewright.load('carcassonne', 'python').new_game(); print('llvmlite' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from gates import PATIENCE, Gate
-from support import VILLAGE, record
+from support import DATA, VILLAGE, record
 from tilewright import TilewrightError, _build
 from tilewright._backends.python import PythonMachine
 from tilewright._service.service import Service
@@ -26,9 +26,9 @@ def pool():
 def new_games(write, tmp_path, monkeypatch):
     """Small games, of which none has been compiled yet, and no two have the same code."""
     monkeypatch.setenv("TILEWRIGHT_CACHE", str(tmp_path / "cache"))
-    text = "game {}\nplayers 2\nflow:\n  for n in 1 to {}:\n    for p in players:\n      step turn by p\n"
-    text += "action low at turn: player scores 1\naction high at turn: player scores 2\n"
-    return [write(text.format(name, rounds), f"{name}.rules") for rounds, name in enumerate(("one", "two", "three"), 2)]
+    text = (DATA / "counting.rules").read_text()
+    rounds = {"one": "1 to 4", "two": "1 to 5", "three": "1 to 6"}
+    return [write(text.replace("counting", name).replace("1 to 3", own)) for name, own in rounds.items()]
 
 
 def high_was_played(game):
@@ -84,10 +84,13 @@ def test_the_service_leaves_llvm_to_a_child_and_survives_its_end(start, new_game
     service = Service(new_games)
     monkeypatch.delattr(compiler, "object_code")  # it would hold llvmlite's one lock
     assert high_was_played(start(service, rules="one", bots=BOTS))
-    with monkeypatch.context() as patch, pytest.raises(TilewrightError, match=r"compiler failed \(out of memory\)"):
+    with monkeypatch.context() as patch:
         patch.setattr(compiler, "__file__", str(write("raise SystemExit('out of memory')", "failing.py")))
-        start(service, rules="two", bots=BOTS)
-    assert high_was_played(start(service, rules="two", bots=BOTS))
+        assert high_was_played(start(service, rules="two", bots=BOTS))
+        native = Service(new_games, backend="native")
+        with pytest.raises(TilewrightError, match=r"compiler failed \(out of memory\)"):
+            start(native, rules="two")
+    assert high_was_played(start(native, rules="two", bots=BOTS))
 
 
 def test_rules_that_are_compiled_side_by_side_score_rightly(write, pool):

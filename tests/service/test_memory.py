@@ -3,24 +3,14 @@
 import gc
 
 import pytest
-from support import VILLAGE, record
+from support import DATA, VILLAGE, record
 from tilewright._backends.machine import Machine
 from tilewright._check.core import Expr
 from tilewright._play import runtime
 from tilewright._service import tables
 from tilewright._service.service import Service
 
-GAME = """
-game counting
-parameter points = 1
-players 2
-flow:
-  for n in 1 to 3:
-    for p in players:
-      step turn by p
-action low at turn: player scores points
-action high at turn: player scores 2 * points
-"""
+GAME = DATA / "counting.rules"
 
 
 def alive(kind):
@@ -28,11 +18,9 @@ def alive(kind):
     return sum(issubclass(type(thing), kind) for thing in gc.get_objects())
 
 
-def test_more_sets_of_rules_leave_no_more_behind(start, write, monkeypatch, backend):
-    monkeypatch.setattr(runtime, "_kept", {})
-    monkeypatch.setattr(runtime, "_MOST_KEPT", 4)
+def test_more_sets_of_rules_leave_no_more_behind(start, monkeypatch, backend):
     monkeypatch.setattr(tables, "_MOST_RUNTIMES", 3)
-    service, games, counts = Service([write(GAME)], backend="python" if backend == "python" else "auto"), [], []
+    service, games, counts = Service([GAME], backend="python" if backend == "python" else "auto"), [], []
     for points in range(1, 31):
         games.append(start(service, rules=f"counting+counting.points={points}", bots=["greedy", None]))
         assert games[-1]("game_pieces")["game"] == "counting"
@@ -43,9 +31,9 @@ def test_more_sets_of_rules_leave_no_more_behind(start, write, monkeypatch, back
         assert game("play", 1, move="low")["view"]["scores"] == [4 * points, points]
 
 
-def test_a_game_in_use_stays_in_memory_while_others_come_and_go(start, write, monkeypatch):
+def test_a_game_in_use_stays_in_memory_while_others_come_and_go(start, monkeypatch):
     monkeypatch.setattr(tables, "_MOST_GAMES", 3)
-    game = start(Service([write(GAME)], backend="python"), rules="counting")
+    game = start(Service([GAME], backend="python"), rules="counting")
     for _ in range(5):
         newest = start(game.service, rules="counting")
         assert game.made["game"] in game.service.tables.open and game("view")["played"] == 0

@@ -13,7 +13,7 @@ from tilewright import _cache
 from tilewright._backends import llvm_compiler, native_support
 from tilewright._backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._backends.machine import Host, Machine, State
-from tilewright._errors import mistake, within_depth
+from tilewright._errors import Problem, within_depth
 from tilewright._program import Program
 
 
@@ -33,7 +33,8 @@ def _compile(program: Program) -> bytes:
     try:
         return llvm_compiler.object_code_from_child(text)
     except OSError as error:
-        raise mistake(f"The native compiler failed ({error}). Try again, or choose the back end `python`.") from None
+        message = f"The native compiler failed ({error}). Try again, or choose the back end `python`."
+        raise native_support.CompilerFailed(Problem(message)) from None
 
 
 class NativeMachine(Machine):

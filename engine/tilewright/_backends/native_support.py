@@ -6,6 +6,7 @@ import functools
 import re
 from importlib.util import find_spec
 
+from tilewright._errors import RulesError
 from tilewright._extras import install_command
 
 OLDEST_LLVMLITE = (0, 45)
@@ -13,6 +14,10 @@ OLDEST_LLVMLITE = (0, 45)
 # some of the memory for ever. A child process does neither to its parent.
 compiles_in_child = False
 _INSTEAD = "Choose the back end `python`, which gives the same results"
+
+
+class CompilerFailed(RulesError):
+    """The child process gave no code. It may have been killed for want of memory."""
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import signal
 import socket
 import sys
@@ -58,6 +59,7 @@ def serve(
     settings = uvicorn.Config(
         app, log_level="error", ws_max_size=4096, timeout_graceful_shutdown=5, server_header=False
     )
+    gc.freeze()  # collections are shorter if they leave out what stays anyway
     sys.setswitchinterval(0.0005)  # a request needs the interpreter many times, and a compile must soon hand it over
     with _closed_at_the_end(service.tables.store), contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])

@@ -6,11 +6,14 @@ import re
 
 from tilewright._check.checker import Checked
 from tilewright._check.core import PASS
+from tilewright._check.forms import fixed
 from tilewright._compose.sheet_tiles import headings_of
 from tilewright._kernel.options import SAVED_STATES
+from tilewright._lower.effects import does_nothing
 from tilewright._lower.exchange import add_exchange
 from tilewright._lower.flows import Flows
 from tilewright._lower.link import ENTRIES, evaluate, kernel_arrays, link
+from tilewright._lower.lists import is_unique
 from tilewright._lower.tables import sizes_of, tables_of
 from tilewright._lower.unit import Unit, Writer
 from tilewright._program import Program, Purpose, index_mask
@@ -71,6 +74,8 @@ def lower(checked: Checked, purpose: Purpose) -> Program:
     reached = {int(number) for number in re.findall(r"(?:probe\(|close_payment\(|act_as\()(\d+)", program.source)}
     in_setup = {action.origin for action in program.asks[0].actions.values()}
     program.gauges = {n: gauge for gauge, n in unit.gauges.items() if n in reached and gauge.origin not in in_setup}
+    for remembered in (fixed, does_nothing, is_unique):
+        remembered.cache_clear()  # their keys would keep the checked rules in memory
     return program
 
 

@@ -157,7 +157,7 @@ def seat_badge(player: int) -> str:
     return f'<circle r="12" fill="{_SEATS[player][0]}" stroke="{INK}"/>{_seat_number(player, 15)}'
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=4)
 def art_of(runtime: Runtime) -> Art:
     return Art(runtime)
 

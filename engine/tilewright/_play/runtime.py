@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from tilewright._errors import RulesError, UsageError, mistake
 from tilewright._host import catalogue
 from tilewright._play.functions import Functions
 from tilewright._play.notation import Notation
+from tilewright._play.recently_used import RecentlyUsed
 from tilewright._play.script import Script
 from tilewright._program import Program, Purpose
 from tilewright._selection import Selection
@@ -26,9 +26,7 @@ if TYPE_CHECKING:
     from tilewright._play.trace import Tracer
 
 BACKENDS = ("auto", "python", "native")
-_MOST_KEPT = 24  # each takes some megabytes, and one that is dropped soon comes back from the cache on disk
-_kept: dict[tuple[Selection, str, Purpose], Runtime] = {}  # the one that was used last comes last
-_keeping = threading.Lock()
+kept: RecentlyUsed[tuple[Selection, str, Purpose], Runtime] = RecentlyUsed(128)
 
 
 def seed_bits(seed: int) -> int:
@@ -58,16 +56,12 @@ def runtime_for(
     """Any thread may call. It waits only for a thread that is compiling the same rules."""
     key = (selection, chosen_backend(backend), purpose)
     with lock_for(key):
-        runtime = _kept.get(key)
+        runtime = kept.get(key)
         if runtime is None or not is_current(runtime.program, sources):
             runtime = Runtime(selection, build(selection, purpose, sources), key[1])
             if runtime.program.has_playable and purpose != "watch":
                 runtime.require_playable()
-        with _keeping:
-            _kept.pop(key, None)
-            _kept[key] = runtime
-            if len(_kept) > _MOST_KEPT:
-                del _kept[next(iter(_kept))]
+        kept.use(key, runtime)
     return runtime
 
 

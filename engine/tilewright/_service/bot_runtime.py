@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 
+from tilewright._backends.native_support import CompilerFailed
 from tilewright._build import build
 from tilewright._play.runtime import Runtime, chosen_backend
 from tilewright._service.shelf import ready
@@ -16,19 +17,24 @@ _kept: weakref.WeakKeyDictionary[Runtime, dict[str, Runtime]] = weakref.WeakKeyD
 
 def bot_runtime(played: Runtime, backend: str) -> Runtime:
     """While other games keep the compilers busy, `auto` lets the bot think in Python, where it chooses the same."""
-    selection, sources = played.selection, played.program.files
+
+    def on(own: str) -> Runtime:
+        return ready(played.selection, own, played.program.files, "search")
+
     with lock_for((played, backend)):
         kept = _kept.setdefault(played, {})
-        if backend not in kept:
-            needs_compiler = backend == "auto" and _lacks_native_code(played)
-            if needs_compiler and not _compilers.acquire(blocking=False):
-                return ready(selection, "python", sources, "search")
-            try:
-                kept[backend] = ready(selection, backend, sources, "search")
-            finally:
-                if needs_compiler:
-                    _compilers.release()
-        return kept[backend]
+        if backend in kept:
+            return kept[backend]
+        if backend != "auto" or not _lacks_native_code(played):
+            return kept.setdefault(backend, on(backend))
+        if not _compilers.acquire(blocking=False):
+            return on("python")
+        try:
+            return kept.setdefault(backend, on("native"))
+        except CompilerFailed:
+            return kept.setdefault(backend, on("python"))
+        finally:
+            _compilers.release()
 
 
 def _lacks_native_code(played: Runtime) -> bool:

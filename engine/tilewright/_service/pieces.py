@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 FIGURE_SIZE = 44
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=4)
 def pieces_of(runtime: Runtime) -> Entry:
     program, art = runtime.program, art_of(runtime)
     boards = [zone for zone in program.zones if zone.type == BOARD]

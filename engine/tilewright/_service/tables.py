@@ -18,20 +18,21 @@ from tilewright._play.bots import Bot, bot_named
 from tilewright._play.game import record_of
 from tilewright._play.match import Match
 from tilewright._play.records import resumed
-from tilewright._play.runtime import Runtime
+from tilewright._play.runtime import Runtime, kept
 from tilewright._selection import Selection
 from tilewright._service.failures import Failure
 from tilewright._service.shelf import ready
 from tilewright._service.store import Store
 from tilewright._service.table import Caller, Table, token_hash
 
-# What stays in memory. Compiled rules take far more of it than a game does.
-_MOST_GAMES, _MOST_RUNTIMES = 200, 24
+# What stays in memory. Compiled rules take up to 10 MB with their bots, which is far more than a game does.
+_MOST_GAMES, _MOST_RUNTIMES = 200, 16
 
 
 class Tables:
     def __init__(self, store: Store, backend: str, most: int) -> None:
-        native_support.compiles_in_child = True
+        # A service runs for long, and strangers choose its rules.
+        native_support.compiles_in_child, kept.most = True, _MOST_RUNTIMES
         self.store = store
         self.backend = "python" if backend == "auto" else backend
         self.bot_backend = backend
@@ -128,6 +129,11 @@ def stored_match(fixed: dict[str, Any], progress: dict[str, Any], backend: str) 
     selection = Selection(tuple(fixed["names"]), tuple(map(Path, fixed["files"])), settings)
     runtime = ready(selection, backend, {path: base64.b64decode(data) for path, data in fixed["sources"].items()})
     match = resumed(progress["record"], runtime)
+    history, order = match.history(), progress.get("order", ())
+    if len(order) == len(history) and order:
+        match.rewind(
+            [history[index]._replace(number=place.number) for index, place in zip(order, history, strict=True)]
+        )
     if "start" in fixed:  # after an undo, only the draws of the record that the game started from come again
         draws = resumed(fixed["start"], runtime).typed_draws if fixed["start"] else {}
         match.typed_draws = dict(itertools.islice(draws.items(), fixed["typed_draws"]))
@@ -135,8 +141,25 @@ def stored_match(fixed: dict[str, Any], progress: dict[str, Any], backend: str) 
 
 
 def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    return {"record": record_of(match, Path.cwd()), "undos": undos, "is_over": not match.lanes(), "changed": now}
+    return {
+        "record": record_of(match, Path.cwd()),
+        "order": _order_of_arrival(match),
+        "undos": undos,
+        "is_over": not match.lanes(),
+        "changed": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+
+
+def _order_of_arrival(match: Match) -> list[int]:
+    """Each move's index in the record, or nothing if they came in that order.
+
+    A record has the moves of an all-at-once step by seat, but the host's undo takes back the one that came last.
+    """
+    history, order = match.history(), list[int]()
+    for _, step in itertools.groupby(range(len(history)), key=lambda index: history[index].together):
+        order += sorted(step, key=lambda index: history[index].lane)
+    arrival = sorted(range(len(order)), key=order.__getitem__)
+    return [] if arrival == sorted(arrival) else arrival
 
 
 def _no_such_game() -> Failure:
