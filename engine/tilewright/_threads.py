@@ -1,17 +1,19 @@
-"""Lets threads share what is compiled: each thing is made once, and nobody waits for a thing that he does not need."""
+"""Lets threads share what is compiled: each thing is made once, and a thread waits only for what it needs."""
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import threading
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
 _locks: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
 _finding_a_lock = threading.RLock()
+_large_trees = threading.BoundedSemaphore(3)
 
 
 def lock_for(key: Hashable) -> threading.RLock:
@@ -33,6 +35,13 @@ class locked_property(Generic[T]):
                 vars(instance)[self.name] = self.make(instance)
             value: T = vars(instance)[self.name]
             return value
+
+
+@contextlib.contextmanager
+def room_for_a_large_tree() -> Iterator[None]:
+    """A program's syntax tree takes tens of megabytes. Threads share one interpreter, so more at once gain nothing."""
+    with _large_trees:
+        yield
 
 
 def parse_python(source: str) -> ast.Module:

@@ -15,6 +15,7 @@ from tilewright._backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_
 from tilewright._backends.machine import Host, Machine, State
 from tilewright._errors import Problem, within_depth
 from tilewright._program import Program
+from tilewright._threads import room_for_a_large_tree
 
 
 def is_compiled(program: Program) -> bool:
@@ -26,7 +27,7 @@ def _cache_key(program: Program) -> str:
 
 
 def _compile(program: Program) -> bytes:
-    with within_depth():
+    with within_depth(), room_for_a_large_tree():
         text = translate(program, program.entries)
     if not native_support.compiles_in_child:
         return llvm_compiler.object_code(text)

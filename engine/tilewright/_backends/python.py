@@ -13,7 +13,7 @@ from tilewright._backends.machine import Host, Machine, State
 from tilewright._errors import within_depth
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
-from tilewright._threads import parse_python
+from tilewright._threads import parse_python, room_for_a_large_tree
 
 
 class PythonMachine(Machine):
@@ -32,6 +32,7 @@ class PythonMachine(Machine):
         exec(marshal.loads(_cache.cached(key, self.translate)), self.scope)
 
     @within_depth()
+    @room_for_a_large_tree()
     def translate(self) -> bytes:
         tree = _IntoOneState(self.program).visit(parse_python(self.program.source))
         return marshal.dumps(compile(ast.fix_missing_locations(tree), "<rules>", "exec"))

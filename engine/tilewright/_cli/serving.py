@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import signal
 import socket
 import sys
@@ -47,6 +46,7 @@ def serve(
 
         from tilewright._server.app import create_app
         from tilewright._server.guard import origin_of
+        from tilewright._server.threads import tune_for_threads
         from tilewright._service.service import Service
 
         origins = [origin_of(text) for text in allow_origin or ()]
@@ -59,8 +59,7 @@ def serve(
     settings = uvicorn.Config(
         app, log_level="error", ws_max_size=4096, timeout_graceful_shutdown=5, server_header=False
     )
-    gc.freeze()  # collections are shorter if they leave out what stays anyway
-    sys.setswitchinterval(0.0005)  # a request needs the interpreter many times, and a compile must soon hand it over
+    tune_for_threads()
     with _closed_at_the_end(service.tables.store), contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
 

@@ -28,7 +28,7 @@ from tilewright._kernel import (
 from tilewright._lower.hoist import hoist_invariants
 from tilewright._lower.unit import is_pure
 from tilewright._program import Purpose
-from tilewright._threads import parse_python
+from tilewright._threads import parse_python, room_for_a_large_tree
 
 _MODULES = (memory, arithmetic, cells, features, pieces, moves, dealing, driver)
 _FURTHER_MODULES = {"search": (options, greedy, tree, contest), "watch": (watch,)}
@@ -63,6 +63,7 @@ def _kernel_source(purpose: Purpose) -> str:
 
 
 @functools.lru_cache(maxsize=8)  # parameters are data, so a sweep links the same text again and again
+@room_for_a_large_tree()
 def link(source: str, sizes: tuple[tuple[str, int], ...], entries: tuple[str, ...], purpose: Purpose) -> str:
     names = (item for module in _modules(purpose) for item in vars(module).items())
     constants = {name: value for name, value in names if type(value) is int} | dict(sizes)
