@@ -5,6 +5,7 @@ python main_job.py EXTRA...    in an empty folder; each extra that is named is t
 
 import contextlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -96,13 +97,12 @@ def lab() -> None:
 def server() -> None:
     from websockets.sync.client import connect
 
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with running("tilewright", "serve --port 0", r"http://(127\.0\.0\.1:\d+)/") as address:
-        assert b"<html" in direct.open(f"http://{address}/", timeout=60).read()
+        assert b"<html" in urllib.request.urlopen(f"http://{address}/", timeout=60).read()
         request = urllib.request.Request(
             f"http://{address}/api/games", b'{"rules": "carcassonne"}', {"Content-Type": "application/json"}
         )
-        game = json.load(direct.open(request, timeout=60))["game"]
+        game = json.load(urllib.request.urlopen(request, timeout=60))["game"]
         with connect(f"ws://{address}/api/games/{game}/updates") as updates:
             updates.send("{}")
             assert "view" in json.loads(updates.recv(timeout=60))
@@ -138,6 +138,7 @@ def openspiel() -> None:
 
 
 if __name__ == "__main__":
+    os.environ["no_proxy"] = "127.0.0.1"
     shutil.copytree(ROOT / "examples", "examples")
     for job in ("plain", *sys.argv[1:]):
         globals()[job]()  # a new extra fails here until it has a job
