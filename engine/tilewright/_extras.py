@@ -27,13 +27,17 @@ def install_command(extra: str, *, upgrade: bool = False) -> str:
     It names the extra's own requirements, as no index has tilewright, and the folder or wheel that it came from may
     be gone.
     """
-    python, wanted = _quoted(sys.executable), " ".join(_quoted(str(each)) for each in _requirements(extra))
-    install = "install --upgrade" if upgrade else "install"
+    return pip_command(*["--upgrade"] * upgrade, *map(str, _requirements(extra)))
+
+
+def pip_command(*arguments: str) -> str:
+    """A shell command for `pip install`, into the environment of the running Python."""
+    python, wanted = _quoted(sys.executable), " ".join(map(_quoted, arguments))
     if find_spec("pip"):
-        return f"{python} -m pip {install} {wanted}"
+        return f"{python} -m pip install {wanted}"
     if shutil.which("uv"):  # its environments have no pip
-        return f"uv pip {install} --python {python} {wanted}"
-    return f"{python} -m ensurepip && {python} -m pip {install} {wanted}"
+        return f"uv pip install --python {python} {wanted}"
+    return f"{python} -m ensurepip && {python} -m pip install {wanted}"
 
 
 def require_extra(extra: str, wanted_for: str, *packages: str) -> None:

@@ -102,7 +102,14 @@ def test_a_leader_who_does_not_win_needs_somebody_who_does(sheet):
 
 
 @pytest.mark.parametrize(
-    ("cell", "cause"), [("40+12", "is a sum"), ("1.200", "mark for thousands"), ("3.5", "decimals"), ("1.08E+03", "scientific"), ("many", "digits")]
+    ("cell", "cause"),
+    [
+        ("40+12", "is a sum"),
+        ("1.200", "mark for thousands"),
+        ("3.5", "decimals"),
+        ("1.08E+03", "scientific"),
+        ("many", "digits"),
+    ],
 )
 def test_a_total_that_is_no_number_is_refused_for_what_it_is(sheet, cell, cause):
     line, message = refusal(sheet(TOTALS.replace("102", cell)))

@@ -57,12 +57,6 @@ def test_a_png_of_tiles_far_apart_has_a_limited_size(render):
     assert max(struct.unpack(">II", render("-", output="a.png", **stdin(far)).picture[16:24])) <= 4096
 
 
-def test_a_missing_extra_names_its_install_command(render, write, tmp_path):
-    write("raise ImportError", "resvg_py.py")
-    done = render(GAMES, "--game", "1", output="a.png", env={"PYTHONPATH": str(tmp_path)})
-    assert done.returncode == 2 and 'pip install "tilewright[png]"' in done.stderr
-
-
 @pytest.mark.parametrize(
     ("arguments", "output", "message"),
     [

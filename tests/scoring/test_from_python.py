@@ -116,6 +116,10 @@ def test_text_is_added_like_any_variant_and_each_text_counts_for_itself(tmp_path
     assert tilewright.compare([PURSE, LUCKY], [PURSE, LUCKY.replace("6", "5")], **QUICK).as_dict()["focus"] == ["lucky"]
 
 
+def test_a_rules_string_of_several_lines_is_no_text():
+    assert "carcassonne+river" in repr(tilewright.load("carcassonne\n+ river\n", "python"))
+
+
 def test_a_mistake_in_text_has_its_line():
     with pytest.raises(tilewright.RulesError, match=r"hamlet\.rules:3:"):
         tilewright.load(HAMLET.replace("city.finished", "city.finish"))

@@ -12,6 +12,7 @@ import typer
 
 from tilewright._cli.common import ForceOption, plain_errors, show
 from tilewright._errors import UsageError, listing, suggestion
+from tilewright._extras import pip_command
 from tilewright._text import decode
 from tilewright._version import VERSION
 
@@ -97,7 +98,7 @@ def new(
             output.write(files[output.path].encode())
     show(f"Wrote {path}. Edit it, then run:\n  tilewright test ./{path.as_posix()}")
     if package:
-        show(f"  pip install -e ./{home}")
+        show(f"  {pip_command('-e', f'./{home}')}")
     show(f"  tilewright simulate {game.lower()}+{name if package else f'./{path}'}")
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Item: TypeAlias = "str | os.PathLike[str] | Rules"
 RulesLike: TypeAlias = "Item | Sequence[Item]"
 FunctionsLike: TypeAlias = Mapping[str, Callable[..., int]] | Sequence[Callable[..., int]]
-_NAMES_BEFORE_TEXT = re.compile(r"(?:[^\s#+]+\+)*")
+_NAMES_BEFORE_TEXT = re.compile(r"^(?:[^\s#+]+\+)+")
 
 
 def selection_of(rules: RulesLike, functions: FunctionsLike | None = None) -> Selection:
@@ -51,11 +51,9 @@ def _joined(items: Sequence[object], splits: bool) -> Selection:
             # They mean what their files said when they were loaded.
             texts = sorted((Path(path), data) for path, data in item._runtime.loose_files().items())
             rest = rest.adding(replace(item._runtime.selection, texts=tuple(texts)))
-        elif isinstance(item, str) and ("\n" in item.strip() or RULES_HEADER.match(item)):
-            before = _NAMES_BEFORE_TEXT.match(item)
-            assert before is not None
-            named += before[0].split("+")[:-1]
-            own = _text(item[before.end() :])
+        elif isinstance(item, str) and RULES_HEADER.search(text := _NAMES_BEFORE_TEXT.sub("", item)):
+            named += item.removesuffix(text).split("+")[:-1]
+            own = _text(text)
             if not set(own.files).isdisjoint(rest.files):
                 raise mistake(f"Two texts are called `{own.files[0].stem}`. Rename one, or leave it out.")
             rest = rest.adding(own)
@@ -67,8 +65,7 @@ def _joined(items: Sequence[object], splits: bool) -> Selection:
 def _text(text: str) -> Selection:
     """It stands for a file in the working directory that is named after it, as records and mistakes need a file."""
     header = RULES_HEADER.search(text)
-    if header is None:
-        raise mistake("Rules that are given as text start with a line such as `variant NAME for GAME`.")
+    assert header is not None
     path = Path.cwd().resolve() / f"{header[2]}.rules"
     return Selection(files=(path,), texts=((path, textwrap.dedent(text).encode(errors="replace")),))
 

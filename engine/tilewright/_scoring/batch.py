@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from tilewright._errors import TilewrightError, UsageError
+from tilewright._errors import RecordError, TilewrightError, UsageError
 from tilewright._formats.entries import Entry
 from tilewright._formats.folders import NO_RECORDS, Folder
 from tilewright._formats.inputs import Format, open_input, suffix_of
@@ -75,6 +75,8 @@ class Batch:
         for path in [path for path in folder.files if any(is_same_file(own, status_of(path)) for own in used)]:
             folder.files.remove(path)
             folder.pass_over(path, "as this command uses them otherwise")
+        if not folder.files:
+            raise UsageError("\n".join([f"There is nothing to score in the folder {name}.", *folder.notes()]))
         return folder
 
     def inputs(self) -> Iterator[Readable]:
@@ -101,7 +103,7 @@ class Batch:
                     has_games = True
                     yield from chain([first], found.entries)
         if not has_games:
-            raise UsageError("\n".join([f"There is nothing to score in the folder {folder.name}.", *folder.notes()]))
+            yield Entry(folder.name, 1, RecordError("There is nothing to score in this folder."))
         for note in folder.notes():
             _log.warning(note)
 

@@ -141,7 +141,11 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
     header: Row = {}
     for name in names:
         if name in header:
-            raise mistake("This column stands twice. Keep one.", header[name])
+            both = dict.fromkeys(
+                f"`{shortened(own, 30)}`" for own, its in zip(grid[start], names, strict=True) if its == name
+            )
+            as_what = f", as {listing(both)}" if len(both) > 1 else ""
+            raise mistake(f"This column stands twice{as_what}. Keep one.", header[name])
         if name and not name.startswith(_REMARKS):
             header[name] = Place(file, start + 1, text=name, cell=name)
     if len(header) * len(grid) > 2_000_000:
