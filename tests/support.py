@@ -120,4 +120,5 @@ def scored_sheet(path, rules):
     (entry,) = entries_in(path)
     if isinstance(entry.content, Exception):
         raise entry.content
-    return scorer_for(rules, None, False, "python").played(entry, "full")
+    scorer = scorer_for(rules, None, False, "python")
+    return scorer.played(entry, scorer.runtime(entry, "full"))

@@ -10,7 +10,7 @@ import tilewright
 from support import ROOT, command
 from tilewright._check.vocabulary import GLOBAL_WORDS, WORDS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page):

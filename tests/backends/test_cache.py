@@ -38,7 +38,7 @@ except tilewright.RulesError as error:
     print(error)
 """
     chosen, message = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert chosen == "python" and 'pip install "tilewright[native]"' in message
+    assert chosen == "python" and "pip install" in message and "llvmlite" in message
 
 
 @pytest.fixture

@@ -129,7 +129,8 @@ def _write(games: Iterable[Scored], forms: list[Form], standings: Standings | No
     for game in games:
         result = game.result
         counts["refused" if result["status"] == "error" else "scored"] += 1
-        counts.update(key for key in ("totals_only", "before", "winner_changed") if result.get(key))
+        for key in ("totals_only", "before", "winner_changed"):
+            counts[key] += bool(result.get(key))
         counts[f"game {result.get('game')}"] += not result.get("totals_only")
         if standings and (objection := standings.add(result)):
             result["warnings"] = [*result.get("warnings", ()), objection]

@@ -32,9 +32,10 @@ def content_of(value: object) -> Content:
             totals = checked_totals(value)
             _require_legible(totals.players)
             return totals
-        record = checked_record({"rules": ""} | dict(value) if isinstance(value, Mapping) else value)
+        record = dict(checked_record({"rules": "", **value} if isinstance(value, Mapping) else value))
         _require_legible(record["players"])
-        return {key: item for key, item in record.items() if key != "meta"}
+        record.pop("meta", None)  # it can be large, and would go to a worker for nothing
+        return record
     except RecordError as error:
         return with_id(error, value)
 

@@ -35,7 +35,7 @@ class _CountingReader(io.RawIOBase):
 
     def read(self, size: int = -1) -> bytes:
         # Small reads keep the count close to what has been unpacked.
-        data = self.stream.read1(min(size, 1024))
+        data = self.stream.read1(min(size, 4096))
         self.count += len(data)
         return data
 

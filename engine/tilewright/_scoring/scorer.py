@@ -28,16 +28,20 @@ class Scorer:
             return refusal_of(entry, entry.content)
         if isinstance(entry.content, Totals):
             return result_of_totals(entry.content)
+        own_rules = None
         try:
-            result = self.checked_against_own_rules(entry)
+            runtime = self.runtime(entry, "full")
+            if self.choice.rules is None and runtime.program.game not in self.choice.additions:
+                own_rules = runtime
+            result = self.played(entry, runtime, self.explain) if own_rules else self.played_again(entry, runtime)
         except TilewrightError as error:
             result = refusal_of(entry, error)
         # A change of the rules may be the very reason for a refusal.
-        if warning := self.stale_warning(entry):
+        if warning := self.stale_warning(entry, own_rules):
             result["warnings"] = [warning]
         if result.get("game") in self.choice.additions:
             with contextlib.suppress(TilewrightError):  # it may have moves that only the additions allow
-                before = self.played(entry, "base")
+                before = self.played(entry, self.runtime(entry, "base"))
                 result["before"] = {"scores": before["scores"], "winners": before["winners"]}
                 result["winner_changed"] = before["winners"] != result["winners"]
         return result
@@ -46,8 +50,8 @@ class Scorer:
         is_replaced = role != "own" and self.choice.rules is not None
         return self.choice.runtime(role, "" if is_replaced else own_rules_of(entry), entry.file)
 
-    def played(self, entry: Entry, role: Role, explain: bool = False) -> ScoreResult:
-        runtime, content = self.runtime(entry, role), entry.content
+    def played(self, entry: Entry, runtime: Runtime, explain: bool = False) -> ScoreResult:
+        content = entry.content
         if isinstance(content, SheetFile):
             from tilewright._scoring.positions import score_positions
 
@@ -55,13 +59,10 @@ class Scorer:
         assert isinstance(content, dict)
         return result_of(with_whole_moves(content, runtime), runtime, explain)
 
-    def checked_against_own_rules(self, entry: Entry) -> ScoreResult:
+    def played_again(self, entry: Entry, runtime: Runtime) -> ScoreResult:
         """Other rules may change what a game scores, but not the game that was played."""
-        runtime = self.runtime(entry, "full")
-        if self.choice.rules is None and runtime.program.game not in self.choice.additions:
-            return self.played(entry, "full", self.explain)
         try:
-            result = self.played(entry, "full", self.explain)
+            result = self.played(entry, runtime, self.explain)
         except IllegalMove as error:
             raise (error if self.own_status(entry) == "error" else _with_cause(error, runtime)) from None
         if result["status"] != "finished" and self.own_status(entry) == "finished":
@@ -73,15 +74,17 @@ class Scorer:
 
     def own_status(self, entry: Entry) -> str:
         try:
-            return self.played(entry, "own")["status"]
+            return self.played(entry, self.runtime(entry, "own"))["status"]
         except TilewrightError:
             return "error"
 
-    def stale_warning(self, entry: Entry) -> str | None:
-        with contextlib.suppress(TilewrightError):
-            if isinstance(entry.content, dict) and "rules_hash" in entry.content:
-                return stale_warning(entry.content, self.runtime(entry, "own"))
-        return None
+    def stale_warning(self, entry: Entry, own_rules: Runtime | None = None) -> str | None:
+        if not isinstance(entry.content, dict) or "rules_hash" not in entry.content:
+            return None
+        try:
+            return stale_warning(entry.content, own_rules or self.runtime(entry, "own"))
+        except TilewrightError:
+            return None  # other rules stand in for ones that do not load
 
     def packed(self, entries: list[Entry]) -> Scorer:
         """Gives a scorer that brings along all rules that these entries need."""
