@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 HOUSE_RULES = (
     *("inns", "traders", "river", "city_segments", "dirt_road", "meadow_monastery", "open_display", "prisoners"),

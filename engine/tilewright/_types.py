@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Type:
+class Type(NamedTuple):
+    """It is a tuple because a view compares types thousands of times, and tuples compare quickly."""
+
     name: str
     item: Type | None = None
     module: str = ""  # who declared it, for `kinds of`

@@ -312,3 +312,67 @@ def test_a_sheet_of_tiles_is_guarded_like_the_results(variant, tmp_path):
     assert command("tiles", rules, "-o", tmp_path / "tiles.csv").returncode == 0
     assert "Hill;'=2+2" in (tmp_path / "tiles.csv").read_text("utf-8")
     assert '"name": "Hill;=2+2"' in command("tiles", f"neom+neom.tiles={tmp_path / 'tiles.csv'}", "--json").stdout
+
+
+@pytest.mark.parametrize("word", ["Gesamtergebnis", "Summe Partie 11", "Table total", "Sous-total", "All of us"])
+def test_a_subtotal_by_another_name_is_no_player(sheet, word):
+    assert "sums up" in refusal(sheet(f"{TOTALS},,{word},199"))[1]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "3.10.26,1,Neom,Ann,10|,2,,Bo,9|,3,,Cy,8",
+        "3.10.26,1,Neom,Ann,10|4.10.26,1,Neom,Bo,9|5.10.26,1,Neom,Cy,8",
+        "3.10.26,A1,Neom,Ann,10|3.10.26,a1,Neom,Bo,9|2026-10-03,a1,Neom,Cy,8",
+    ],
+)
+def test_a_game_is_not_split_into_games_that_each_player_wins_alone(sheet, rows):
+    results = sheet("date,Nr,game,player,total\n" + rows.replace("|", "\n"))
+    assert all("a game of one player" in result["error"]["message"] for result in results)
+
+
+def test_games_that_were_played_alone_count_and_ditto_marks_repeat(sheet):
+    results = sheet('id,game,player,total\n1,Neom,Ann,1\n2,,Ann,2\n3,Neom,Bo,3\n4,Neom,Ann,4\n"""","""",Bo,5')
+    assert [result["scores"] for result in results] == [[1], [2], [3], [4, 5]]
+
+
+def with_page(tmp_path, *rows):
+    book = as_book(rows_of(TOTALS))
+    page = book.create_sheet("Nov")
+    for row in rows:
+        page.append(row)
+    (tmp_path / "a.xlsx").write_bytes(saved(book))
+    return scored(tmp_path / "a.xlsx")
+
+
+def test_no_page_of_a_workbook_is_dropped_in_silence(tmp_path, caplog):
+    game = [2, "Neom", "Cy", 50]
+    assert "its header lacks `total`" in refusal(with_page(tmp_path, ["id", "game", "player", "Pts"], game))[1]
+    assert "no such header" in refusal(with_page(tmp_path, game))[1]
+    assert with_page(tmp_path, ["player", "total", "wins"], ["Ann", 102, 1])[0]["scores"] == [102, 97]
+    assert "the page `Nov`" in caplog.text
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    book = as_book(rows_of("id,game,player,total,wins\n,,,,\n1,Neom,Ann,10,yes\n,,Bo,10,\n,,Cy,10,"))
+    for cells in ("A1:A2", "A3:A5", "E3:E4"):
+        book.active.merge_cells(cells)
+    (tmp_path / "a.xlsx").write_bytes(saved(book))
+    assert scored(tmp_path / "a.xlsx")[0]["winners"] == [0, 1]
+
+
+def test_a_stray_quote_swallows_no_rows(write):
+    head = "id,game,player,total,notes\n"
+    line, message = refusal(scored(write(f'{head}1,Neom,Ann,10,"good\n,,Bo,19,\n2,Neom,Ann,3,so"\n,,Cy,4,', "a.csv")))
+    assert line == 2 and "double quote" in message
+    assert scored(write(f'{head}1,Neom,Ann,10,"good\ngame, 2 hours"\n,,Bo,19,', "a.csv"))[0]["scores"] == [10, 19]
+
+
+def test_a_copy_without_an_id_is_pointed_out_and_two_days_stay_two(write, tmp_path, caplog):
+    for name in ("a.txt", "a (1).txt"):
+        write(f"rules: carcassonne\nplayers: Ann, Bo, Cy\n{TURNS}", name)
+    write("date,id,game,player,total\n03.04.2026,1,Neom,Di,1\n04.03.2026,1,Neom,Di,1", "b.csv")
+    write("Name;Email\nAnn;ann@example.org", "members.csv")
+    assert [row["games"] for row in tilewright.score_files(tmp_path, backend="python").standings()] == [2] * 4
+    assert "If one file is a copy" in caplog.text and "as no records: members.csv" in caplog.text

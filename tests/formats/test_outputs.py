@@ -120,6 +120,11 @@ def test_an_earlier_output_in_the_folder_is_replaced_and_not_scored():
         assert done.exit_code == 0 and "1 game scored" in done.stderr
 
 
+def test_force_replaces_a_file_in_the_folder_that_holds_no_games():
+    Path("old.txt").write_text("Bring cake.")
+    assert "--force" in run("score . -o old.txt").stderr and run("score . -o old.txt --force").exit_code == 0
+
+
 def test_files_that_the_shell_has_opened_count_too():
     def score(*words, **streams):
         words = [sys.executable, "-m", "tilewright", "score", *words, "--backend", "python"]

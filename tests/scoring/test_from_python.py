@@ -136,7 +136,7 @@ def test_a_function_can_be_a_plain_callable(backend):
     def square(number):
         return number * number
 
-    for functions, power in (([square], 2), ({"square": lambda number: number**3}, 3)):
+    for functions, power in (([square], 2), ({"square": lambda number: pandas.Series([number**3])[0]}, 3)):
         game = tilewright.load([PURSE, SQUARED], backend, functions=functions).new_game(1, seed=1)
         while not game.is_over:
             game.play("keep")

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import ROOT, VILLAGE
+from support import ROOT, VILLAGE, record
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -115,3 +115,14 @@ def test_a_record_is_saved_loaded_and_stepped_through(screen, tmp_path):
     expect(screen.find(".prompt")).to_contain_text("Move 3 of 5")
     screen.press(screen.button("Back to the game"))
     screen.play("follower E", 1)
+
+
+def test_a_record_of_changed_rules_opens_with_a_warning(screen, tmp_path):
+    told = []
+    screen.page.once("dialog", lambda dialog: (told.append(dialog.message), dialog.accept()))
+    screen.visit(f"{screen.origin}/")
+    (tmp_path / "old.json").write_text(json.dumps(record(VILLAGE, rules_hash="0" * 16)), "utf-8")
+    screen.find("[type=file]").set_input_files(tmp_path / "old.json")
+    expect(screen.button("Open the record")).to_be_visible()
+    screen.start()
+    assert screen.scores() == [4, 0] and "The rules have changed" in told[0]

@@ -132,7 +132,7 @@ def _write(games: Iterable[Scored], forms: list[Form], standings: Standings | No
         for key in ("totals_only", "before", "winner_changed"):
             counts[key] += bool(result.get(key))
         counts[f"game {result.get('game')}"] += not result.get("totals_only")
-        if standings and (objection := standings.add(result)):
+        if standings and (objection := standings.add(result, game.file)):
             result["warnings"] = [*result.get("warnings", ()), objection]
         for problem in () if shows_errors else game.problems(short_path):
             tell(problem)

@@ -57,7 +57,7 @@ class Edges:
         return f"Edges go clockwise from the north: {', '.join(letters + blank)}."
 
 
-edges_of = functools.lru_cache(maxsize=16)(Edges)
+edges_of = functools.lru_cache(maxsize=4)(Edges)
 
 
 def told_apart(tiles: Iterable[Lying], runtime: Runtime) -> list[str]:

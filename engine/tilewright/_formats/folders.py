@@ -51,6 +51,8 @@ class Folder:
                 elif path.is_file() and suffix_of(path.name) in suffixes:
                     seen.add(identity)
                     yield path
+                elif path.suffix.lower() in (".ods", ".xls", ".xlsb", ".xlsm", ".numbers"):
+                    self.pass_over(path, "as sheets that must first be saved as xlsx or CSV")
                 else:
                     self.pass_over(path, NO_RECORDS)
             except OSError:

@@ -16,7 +16,6 @@ from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor
 from tilewright._formats.entries import Content, Entry
 from tilewright._formats.importing import imported, importer_by_content
 from tilewright._formats.json_records import GAP, BrokenJson, content_of_json, json_values
-from tilewright._formats.own_outputs import is_results_header
 from tilewright._formats.recognition import WHAT_IS_READ, foreign_kind, foreign_text, is_sheet, why_no_workbook
 from tilewright._formats.streams import LARGEST_UNPACKED, blocks_of, text_of
 from tilewright._formats.typed_games import HEADER, typed_games
@@ -34,6 +33,7 @@ _NO_RECORD = (
     "This line starts no record. A record is a JSON object. A typed game starts with "
     "`rules:` and `players:`, and a comment with `#`."
 )
+_RESULTS_COLUMNS = (("file", "line", "status", "seat", "player"), ("rank", "player", "games", "win_rate"))
 _RESULTS = "This file holds results that tilewright wrote, not games. Score the files that they came from."
 
 
@@ -139,7 +139,7 @@ def _looks_like_a_sheet(name: str, source: _Rereadable) -> bool:
 def _sheet(file: SheetFile) -> Input:
     from tilewright._formats.totals_sheet import has_totals, totals_in
 
-    if is_results_header(file.text.partition("\n")[0]):
+    if any(file.has_columns(columns, {}) for columns in _RESULTS_COLUMNS):
         return _refused(file.name, Format.RESULTS, RecordError(_RESULTS))
     if has_totals(file):
         return Input(Format.GAMES, totals_in(file))

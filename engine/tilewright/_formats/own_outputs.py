@@ -26,10 +26,6 @@ _PLAYED_ID = re.compile(r"-?[0-9]+-[0-9]+(?:-([ab]|[0-9]+))?")
 _LONGEST_LINE = 100_000_000
 
 
-def is_results_header(line: str) -> bool:
-    return bool(_RESULTS_HEADER.fullmatch(line))
-
-
 def remember(path: Path, command: str) -> None:
     """Like all of the cache, this is only an aid."""
     with contextlib.suppress(OSError):
@@ -84,7 +80,7 @@ def _writers(lines: Iterator[str]) -> Iterator[str | None]:
         yield from (_writer_of_json(json.loads(line)) for line in chain([first], lines))
         return
     games = _GAMES_HEADER.fullmatch(first)
-    if games or is_results_header(first):
+    if games or _RESULTS_HEADER.fullmatch(first):
         width = first.count(",") + 1
         for row in csv.reader(lines):
             writer = _player_of(row[1] if games[1] and row[1:] else None) if games else "score"

@@ -23,6 +23,7 @@ class Totals:
     players: list[str]
     totals: list[int]
     winners: list[int]
+    warning: str | None = None  # of a sheet that may have been meant otherwise
 
 
 def is_totals(record: Mapping[str, Any]) -> bool:

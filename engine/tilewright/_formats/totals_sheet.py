@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tilewright._check.printed import SHEET_TRUTHS
 from tilewright._errors import Place, RulesError, mistake, shortened, suggestion
 from tilewright._formats.entries import Entry, content_of, with_id
+from tilewright._formats.totals import Totals
 from tilewright._sheets.cells import refuse_summary, whole_number, why_not_whole
 from tilewright._sheets.tables import Row, Sheet, SheetFile
 from tilewright._text import name_key
@@ -23,6 +25,8 @@ _OTHER_HEADINGS = {
     "wins": ("win", "won", "winner", "sieg", "sieger", "gewonnen"),
 }
 _HEADINGS = {other: column for column, others in _OTHER_HEADINGS.items() for other in others}
+_NEEDED = ("player", "total", "id", "game")
+_DITTO = ('"', "''", "\u3003", "\u201d", "\u201e", '-"-', "ditto", "dito", "dto.")
 _DATED = ("date", "id")
 COLUMNS_OF_TOTALS = (
     "A sheet of totals has a row for each player of each game, with the columns `id`, `game`, `player` and `total`; "
@@ -38,20 +42,22 @@ def has_totals(file: SheetFile) -> bool:
 def resembles_totals(file: SheetFile) -> bool:
     """Whether it was probably meant to hold totals, so that it is refused rather than passed over."""
     columns = file.columns_among(("player", "total", "game", "date", "wins"), _HEADINGS)
-    return "total" in columns and len(columns) > 2
+    return {"game", "total"} <= columns or ("total" in columns and len(columns) > 2)
 
 
 def totals_in(file: SheetFile) -> Iterator[Entry]:
     try:
-        sheet = file.table(("player", "total"), _HEADINGS, _DATED)
+        # A workbook may also have a page of standings, with just players and totals.
+        sheet = file.table(_NEEDED if file.has_columns(_NEEDED, _HEADINGS) else _NEEDED[:2], _HEADINGS, _DATED)
         games = _games(sheet)
     except RulesError as error:
         yield Entry(file.name, 1, error)
         return
     runs = Counter(key for key, _ in games)
+    may_be_numbered = not file.has_columns(("id",), {})  # `Nr` and `#` often count rows, and not games
     # Some programs put an empty row after every row.
     usual_step = min(b["player"].line - a["player"].line for a, b in pairwise([sheet.header, *sheet.rows]))
-    for (label, game), rows in games:
+    for index, ((label, game), rows) in enumerate(games):
         record: dict[str, object] = {"format": 1, "id": label, "rules": game}
         try:
             for cell in (row[column] for row in rows for column in ("date", "id", "game", "player") if column in row):
@@ -60,8 +66,13 @@ def totals_in(file: SheetFile) -> Iterator[Entry]:
                 advice = "Keep a game's rows together, and give each game its own id or date."
                 raise mistake(f"This id stands in several places. {advice}", rows[0]["id"])
             _require_one_game(rows, usual_step)
-            players, totals = _players(rows), list(map(_total, rows))
-            content = content_of(record | {"players": players, "totals": totals, "winners": _winners(rows, totals)})
+            around = [own for (_, its), own in games[max(index - 1, 0) : index + 2] if its == game and own is not rows]
+            warning = _check_lone_player(rows[0], around, may_be_numbered) if len(rows) == 1 else None
+            players, totals = _players(rows), _totals(rows)
+            if not (winners := _winners(rows, totals)):
+                warning = "Nobody wins, as `wins` says no for all. Leave it empty to let the highest total win."
+            content = content_of(record | {"players": players, "totals": totals, "winners": winners})
+            content = replace(content, warning=warning) if isinstance(content, Totals) else content
         except RulesError as error:
             content = with_id(error, record)
         yield Entry(file.name, rows[0]["player"].line, content)
@@ -86,7 +97,7 @@ def _games(sheet: Sheet) -> list[tuple[_Key, list[Row]]]:
 
 
 def _text(row: Row, column: str) -> str:
-    return row[column].text if column in row else ""
+    return row[column].text if column in row and row[column].text.lower() not in _DITTO else ""
 
 
 def _require_one_game(rows: list[Row], usual_step: int) -> None:
@@ -94,10 +105,26 @@ def _require_one_game(rows: list[Row], usual_step: int) -> None:
     for above, row in pairwise(rows):
         is_apart = row["player"].line - above["player"].line > usual_step
         starts_anew = any(_text(row, column) and not _text(above, column) for column in ("game", "date"))
-        if not row["id"].text and (is_apart or starts_anew):
+        if not _text(row, "id") and (is_apart or starts_anew):
             advice = "Give it an id; or if it belongs to the game above, repeat that one's."
             where = "here, after an empty row or a second header" if is_apart else "here"
             raise mistake(f"A new game seems to start {where}, but this row has no id. {advice}", row["id"])
+
+
+def _check_lone_player(row: Row, neighbours: list[list[Row]], may_be_numbered: bool) -> str | None:
+    """A date or an id that counts up from row to row would make a game of each player, and a winner of each."""
+    warning = None
+    for others in neighbours:
+        if name_key(row["player"].text) in {name_key(other["player"].text) for other in others}:
+            continue
+        above, below = sorted([row, others[0]], key=lambda own: own["player"].line)
+        is_same_id = _text(below, "id").lower() in ("", _text(above, "id").lower())
+        if len(others) == 1 and (is_same_id or may_be_numbered):
+            advice = "Give all rows of a game the same id and date. A game for one needs an id of its own, under `id`."
+            raise mistake(f"This row would be a game of one player. {advice}", row["id"])
+        if len(others) == 1 or is_same_id:
+            warning = "This game has one player, who wins it. If others played too, give their rows its id and date."
+    return warning
 
 
 def _players(rows: list[Row]) -> list[str]:
@@ -109,6 +136,13 @@ def _players(rows: list[Row]) -> list[str]:
             raise mistake("This player stands twice in one game. Give each game an id of its own.", cell)
         names[name_key(cell.text)] = cell.text
     return list(names.values())
+
+
+def _totals(rows: list[Row]) -> list[int]:
+    *others, last = totals = list(map(_total, rows))
+    if len(others) > 1:
+        refuse_summary(rows[-1]["player"], adds_up=last in (sum(others), round(sum(others) / len(others))))
+    return totals
 
 
 def _total(row: Row) -> int:

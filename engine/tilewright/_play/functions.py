@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
+from typing import Any
 
 from tilewright._errors import mistake, shortened
 from tilewright._host import catalogue
@@ -31,8 +32,10 @@ class Functions:
             result: object = (own.call if own else catalogue().functions[name])(*arguments)
         except Exception as error:  # a stranger's code may raise anything
             raise mistake(f"The function `{name}` failed: {type(error).__name__}: {error}", place) from error
-        if not isinstance(result, int) or abs(result) > (1 if function.gives == TRUTH else LARGEST_NUMBER):
-            raise mistake(
-                f"The function `{name}` gave {shortened(repr(result))}, not {function.gives.phrase()}.", place
-            )
-        return int(result)
+        most = 1 if function.gives == TRUTH else LARGEST_NUMBER
+        # NumPy and pandas have numbers of their own.
+        value: Any = result.item() if hasattr(result, "item") and not isinstance(result, Sized) else result
+        if not isinstance(value, int) or abs(value) > most:
+            wanted = "True or False" if most == 1 else f"a whole number within {most:,} of zero"
+            raise mistake(f"The function `{name}` gave {shortened(repr(result))}, not {wanted}.", place)
+        return int(value)

@@ -19,8 +19,10 @@ def view_of(reading: Reading, seat: int) -> dict[str, Any]:
     def places(wanted: Type, show: Callable[[int], object]) -> dict[str, Any]:
         return {zone.name: _per_owner(reading, zone, show) for zone in program.zones if zone.type == wanted}
 
+    has_segment_state = any(variable.name and variable.owner == SEGMENT for variable in program.variables)
+
     def board(number: int) -> list[dict[str, Any]]:
-        return [_laid_tile(reading, tile, seat) for tile in reading.tiles_in(number)]
+        return [_laid_tile(reading, tile, seat, has_segment_state) for tile in reading.tiles_in(number)]
 
     def zone(number: int) -> dict[str, Any]:
         tiles = reading.tiles_in(number)
@@ -45,13 +47,15 @@ def _per_owner(reading: Reading, zone: Zone, show: Callable[[int], object]) -> A
     return [show(zone.number + seat - 1) for seat in reading.seats()] if zone.per_player else show(zone.number)
 
 
-def _laid_tile(reading: Reading, tile: int, seat: int) -> dict[str, Any]:
+def _laid_tile(reading: Reading, tile: int, seat: int, has_segment_state: bool) -> dict[str, Any]:
     shown = {
         "tile": reading.data(TILE, tile, seat),
         "cell": reading.data(CELL, reading.at("tile_cell", tile), seat),
         "rotation": reading.data(ROTATION, reading.at("tile_rotation", tile), seat),
     }
-    segments = range(reading.at("tile_segments", tile), reading.at("tile_segments", tile + 1))
+    segments = (
+        range(reading.at("tile_segments", tile), reading.at("tile_segments", tile + 1)) if has_segment_state else ()
+    )
     marks = {reading.spot(s): state for s in segments if (state := _variables(reading, SEGMENT, s, seat))}
     extras = {"state": _variables(reading, TILE, tile, seat), "segment_state": marks}
     return shown | {key: value for key, value in extras.items() if value}

@@ -100,7 +100,7 @@ class ScoreResults(Iterator[ScoreResult]):
         """Gives the lines of `score --standings --json`. Whatever they leave out is logged as a warning."""
         standings = Standings()
         for found in iter(self._next, None):
-            objection = standings.add(found.result)
+            objection = standings.add(found.result, found.file)
             if error := found.result.get("error"):
                 objection = f"{error['message']} The standings leave it out."
             for warning in filter(None, (*found.result.get("warnings", ()), objection)):

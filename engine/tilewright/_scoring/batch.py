@@ -65,19 +65,22 @@ class Batch:
 
     def folder(self, name: str) -> Folder:
         folder = Folder(name)
-        # Only an output that holds nothing of the user's may be passed over. Any other is refused as an input.
-        used: list[os.stat_result | None] = [
-            output.status
-            for output in self.outputs
-            if output.status and (not output.status.st_size or not (output.is_stream or output.would_be_missed()))
-        ]
-        used += [status_of(path) for path in self.scorer.choice.files_read if not path.endswith(".rules")]
+        # An output that holds games stays among the files, and so is refused as an input.
+        used = [output.status for output in self.outputs if output.status and not self.holds_games(output, folder)]
+        used += filter(None, (status_of(path) for path in self.scorer.choice.files_read if not path.endswith(".rules")))
         for path in [path for path in folder.files if any(is_same_file(own, status_of(path)) for own in used)]:
             folder.files.remove(path)
             folder.pass_over(path, "as this command uses them otherwise")
         if not folder.files:
             raise UsageError("\n".join([f"There is nothing to score in the folder {name}.", *folder.notes()]))
         return folder
+
+    def holds_games(self, output: Output, folder: Folder) -> bool:
+        for path in folder.files if output.status and output.status.st_size else ():
+            if is_same_file(output.status, status_of(path)):
+                with open_input(str(path)) as found:
+                    return not self.why_passed_over(found.format, next(found.entries))
+        return False
 
     def inputs(self) -> Iterator[Readable]:
         yield from self.scorer.choice.files_read
@@ -112,7 +115,7 @@ class Batch:
         if found is Format.RESULTS:
             return "as results"
         if found is Format.FOREIGN:
-            return NO_RECORDS if suffix_of(first.file) == ".txt" else None
+            return NO_RECORDS if suffix_of(first.file) in (".txt", ".csv", ".tsv") else None
         if not isinstance(sheet := first.content, SheetFile):
             return None
         from tilewright._formats.position_rows import resembles_boards

@@ -88,8 +88,10 @@ def result_of_totals(totals: Totals) -> ScoreResult:
         "categories": {},
         "totals_only": True,
     }
-    if game not in games and (hint := suggestion(game, games)):
-        result["warnings"] = [f"`{shortened(game, 40)}` counts as a game of its own.{hint}"]
+    hint = "" if game in games else suggestion(game, games)
+    misspelt = hint and f"`{shortened(game, 40)}` counts as a game of its own.{hint}"
+    if warnings := [warning for warning in (misspelt, totals.warning) if warning]:
+        result["warnings"] = warnings
     return result
 
 

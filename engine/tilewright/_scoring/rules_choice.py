@@ -29,7 +29,8 @@ class RulesChoice:
     """Raises RulesError at once if `rules` or `add` do not load."""
 
     def __init__(self, rules: Selection | None, add: Selection, backend: str, find: Finder = beside_the_file) -> None:
-        chosen_backend(backend)
+        if backend != "auto":  # finding out what that means loads LLVM, which totals do not need
+            chosen_backend(backend)
         self.rules = rules
         self.additions = split_by_game(add)
         self.functions = Selection(functions=add.functions)

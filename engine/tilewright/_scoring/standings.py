@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 import re
 import weakref
 from collections import Counter
@@ -55,6 +56,7 @@ class Standings:
     def __init__(self) -> None:
         self.players: dict[str, _Player] = {}
         self.names = SimilarNames()
+        self.copies: Counter[tuple[str, str]] = Counter()  # how many games two files seem to share
         self.has_before = False
         self.unfinished = self.unnamed = 0
 
@@ -65,10 +67,10 @@ class Standings:
 
         connection = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, connection.close)
-        connection.execute("CREATE TABLE games (mark TEXT PRIMARY KEY) WITHOUT ROWID")
+        connection.execute("CREATE TABLE games (mark TEXT PRIMARY KEY, file TEXT) WITHOUT ROWID")
         return connection
 
-    def add(self, result: ScoreResult) -> str | None:
+    def add(self, result: ScoreResult, file: str) -> str | None:
         """Gives a warning if a finished game with names cannot count."""
         self.unfinished += result["status"] == "in_progress"
         if result["status"] != "finished":
@@ -78,7 +80,7 @@ class Standings:
             self.unnamed += 1
             return None
         keys = list(map(name_key, names))
-        if objection := self.objection(result, keys):
+        if objection := self.objection(result, keys, file):
             return f"{objection}, so the standings leave it out."
         self.has_before |= "before" in result
         winners, earlier = result["winners"], result.get("before", result)["winners"]
@@ -98,15 +100,24 @@ class Standings:
         self.names.add_game(keys)
         return None
 
-    def objection(self, result: ScoreResult, keys: list[str]) -> str | None:
+    def objection(self, result: ScoreResult, keys: list[str], file: str) -> str | None:
         if len(set(keys)) < len(keys):
             return "Two players of this game have one name"
+        outcome = [result["game"], sorted(zip(keys, result["scores"], strict=True))]
         if result["id"] is not None:
-            name = _DATE.sub(_any_date_form, caseless(str(result["id"])))
-            mark = ascii([name, result["game"], sorted(zip(keys, result["scores"], strict=True))])
-            if not self.met.execute("INSERT OR IGNORE INTO games VALUES (?)", [mark]).rowcount:
+            marks = [ascii([name, outcome]) for name in _spellings(caseless(str(result["id"])))]
+            if any(self.file_with(mark) for mark in marks):
                 return "A game with this id, these players and these scores came before"
+            self.met.execute("INSERT INTO games VALUES (?, ?)", [marks[0], json.dumps(file)])
+        if (earlier := self.file_with(ascii(outcome))) is None:
+            self.met.execute("INSERT INTO games VALUES (?, ?)", [ascii(outcome), json.dumps(file)])
+        elif earlier != json.dumps(file) and len(self.copies) < _MOST_NOTES:
+            self.copies[json.loads(earlier), file] += 1
         return None
+
+    def file_with(self, mark: str) -> str | None:
+        row = self.met.execute("SELECT file FROM games WHERE mark = ?", [mark]).fetchone()
+        return row[0] if row else None
 
     def rows(self) -> list[Standing]:
         """Ranks by wins, then by the share of games won. Scores of different games do not compare."""
@@ -134,10 +145,15 @@ class Standings:
         return rows
 
     def warnings(self) -> list[str]:
-        """Points out names that may be one player's, or two players'."""
+        """Points out games that may count twice, and names that may be one player's, or two players'."""
         found = list(dict.fromkeys(self.doubts()))
         more = [f"There are {len(found) - _MOST_NOTES:,} more such names; the JSON has them under `similar_to`."]
-        return found[:_MOST_NOTES] + more * (len(found) > _MOST_NOTES)
+        copies = [
+            f"{later} has {counted(count, 'game')} with the same players and scores as in {first}. Both count, as they "
+            "share no id. If one file is a copy, remove it."
+            for (first, later), count in self.copies.items()
+        ]
+        return copies + found[:_MOST_NOTES] + more * (len(found) > _MOST_NOTES)
 
     def doubts(self) -> Iterator[str]:
         for key, player in self.players.items():
@@ -165,7 +181,10 @@ def _merit(player: _Player) -> tuple[Fraction, Fraction]:
     return -player.wins, -player.wins / player.games.total()
 
 
-def _any_date_form(date: re.Match[str]) -> str:
-    """A workbook and its CSV write one date in different orders, and the year with two or four digits."""
-    year, *others = date.groups() if len(date[1]) > 2 else date.groups()[::-1]
-    return str([int(year) % 100, *sorted(map(int, others))])
+def _spellings(name: str) -> list[str]:
+    """A workbook and its CSV write the date in an id differently. With slashes, the month may come first or second."""
+    if not (date := _DATE.match(name)):
+        return [name]
+    year, month, day = map(int, date.groups() if len(date[1]) > 2 else date.groups()[::-1])
+    orders = [(month, day), (day, month)] if "/" in date[0] and len(date[1]) <= 2 else [(month, day)]
+    return [f"{year % 100}-{first}-{second}{name[date.end() :]}" for first, second in orders]

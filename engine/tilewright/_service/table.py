@@ -47,6 +47,7 @@ class Table:
     bot_backend: str
     lock: threading.RLock = field(default_factory=threading.RLock)
     chronicle: Chronicle = field(default_factory=Chronicle)
+    previous: Match | None = None  # before the last change
 
     def caller(self, token: str | None, player: int | None) -> Caller:
         seat = 0 if player is None else player + 1
@@ -140,7 +141,7 @@ class Table:
         if caller.is_host:
             return any(p.seat not in self.bots if p.seat else self.match.seed is None for p in self.match.history())
         with contextlib.suppress(Failure):
-            return bool(caller.seat and undone_by_seat(self.match, caller.seat))
+            return bool(caller.seat and undone_by_seat(self.match, caller.seat, self.previous))
         return False
 
     def undone(self, caller: Caller) -> Match:

@@ -108,7 +108,7 @@ class Tables:
         table.with_bots_moved(match)
         if not self.store.update(table.name, _progress(match, undos)):
             raise _no_such_game()
-        table.match, table.undos = match, undos
+        table.previous, table.match, table.undos = table.match, match, undos
         self.announce(table)
 
     def remove(self, table: Table) -> None:

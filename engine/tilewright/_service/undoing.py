@@ -25,15 +25,16 @@ def undone_by_host(match: Match, bots: Collection[int], seat: int) -> Match:
     return _with_history(match, history[: own[-1]])
 
 
-def undone_by_seat(match: Match, seat: int) -> Match:
-    """Whether this is allowed must not depend on what others have secretly done."""
+def undone_by_seat(match: Match, seat: int, previous: Match | None = None) -> Match:
+    """Whether this is allowed must not depend on what others have secretly done. `previous` may save a replay."""
     history = match.history()
     if together := match.unfinished_together():
         own = [played for played in history if played.together == together and played.seat == seat]
         if own:
             return _with_history(match, [played for played in history if played is not own[-1]])
     elif match.lanes() and history and history[-1].seat == seat and not history[-1].together:
-        earlier = _with_history(match, history[:-1])
+        is_one_move_back = previous is not None and previous.last is history[-1].before
+        earlier = previous if previous and is_one_move_back else _with_history(match, history[:-1])
         if not _shows_more(earlier, match):
             return earlier
     raise Failure(

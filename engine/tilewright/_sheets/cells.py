@@ -21,12 +21,14 @@ _CELL_START, _FORMULA = r"(^|[;\t\n])", r"""(?='*+(?:[^\S\t\n]|")*+[=+\-@])"""
 _NUMBER_AS_TEXT = r"(?='*[0-9][0-9+/.,-]*$)"
 _NEEDS_GUARD = re.compile(rf"{_CELL_START}{_FORMULA}|^(?='){_NUMBER_AS_TEXT}")
 _GUARD = re.compile(rf"{_CELL_START}'{_FORMULA}|^'{_NUMBER_AS_TEXT}")
-_SUMMARY = re.compile(
-    r"(grand |sub ?|sub-|zwischen|end)?"
-    r"(totals?|sum|summe|gesamt(summe|punkte)?|insgesamt|zusammen|\u03c3|\u2211|average|avg|mean|median"
-    r"|(durch)?schnitt|mittelwert|\u00f8|maximum|minimum|highest|lowest|difference|differenz|margin)"
-    r"( (points|scores?|punkte|[0-9]+))?[ .:=]*"
+_SUMMARY_WORD = (
+    r"(?:(?:grand |sub|sub[ -]|sous[ -])?total[es]?|sum|\w*summe|somme|somma|suma|totaal|\w*ergebnis|(?:ins)?gesamt\w*"
+    r"|zusammen|\u03c3|\u2211|average|avg|mean|median|(?:durch)?schnitt|mittelwert|moyenne|\u00f8|maximum|minimum"
+    r"|highest|lowest|difference|differenz|margin)"
 )
+_FILLER = r"(?:points|scores?|punkte|game|table|round|partie|spiel|tisch|runde|g\u00e9n\u00e9ral|of|for|[0-9]+)"
+_SUMMARY = re.compile(rf"(?:{_FILLER} )*{_SUMMARY_WORD}(?: {_FILLER})*[ .:=]*")
+_SUMMARY_IN_NAME = re.compile(rf"\b(?:{_SUMMARY_WORD}|all|alle|tous|together|results?)\b")
 
 
 def folded(text: str) -> str:
@@ -83,8 +85,12 @@ def require_unspoilt(cell: Place, may_be_date: bool) -> None:
         raise mistake(f"A spreadsheet has made a date or time of this. {advice}", cell)
 
 
-def refuse_summary(cell: Place) -> None:
-    """A row that adds up the others must not pass for a player, who would win, or for a game."""
-    if _SUMMARY.fullmatch(folded(cell.text)):
+def refuse_summary(cell: Place, adds_up: bool = False) -> None:
+    """A row that adds up the others must not pass for a player, who would win, or for a game.
+
+    If its number `adds_up`, one such word anywhere in the name is enough.
+    """
+    name = folded(cell.text[:100])
+    if _SUMMARY.fullmatch(name) or (adds_up and _SUMMARY_IN_NAME.search(name)):
         advice = "Delete the row, or if that is really a name, add something to it."
         raise mistake(f"`{cell.text}` looks like a row that sums up the others. {advice}", cell)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tilewright._errors import Place, listing, mistake, shortened
@@ -21,6 +22,7 @@ STATED_SIGN = re.compile(r'"?sep=([^\w"\n ])', re.IGNORECASE)
 _REMARKS = ("note", "comment", "notiz", "bemerkung", "anmerkung", "kommentar")  # headings that start so are ignored
 _FREE_TEXT = ("name", "player")
 _STATED_RULES = re.compile(r'[#",;| \t]*(?:rules|regeln) ?:(.*)', re.IGNORECASE)
+_log = logging.getLogger("tilewright")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,11 @@ class SheetFile:
         if others:
             both = f"The pages `{shortened(title)}` and `{shortened(others[0][0])}` both have this header"
             raise mistake(f"{both}. Join them, or save each by itself.", Place(self.name, start + 1, cell=required[0]))
-        return _table(grid, start, self.name, search, (*_FREE_TEXT, *dated))
+        sheet = _table(grid, start, self.name, search, (*_FREE_TEXT, *dated))
+        for other, rows in pages:
+            if rows is not grid:
+                _pass_over(other, rows, search.names(grid[start]), sheet, search)
+        return sheet
 
     def stated_rules(self) -> str | None:
         """What a line `rules: ...` at the top of the sheet names."""
@@ -154,7 +160,7 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
     for number, row in enumerate(grid[start + 1 :], start + 2):
         texts = [content(text) for text in row]
         is_fence = texts[:1] == ["```"] and not any(texts[1:])  # of a table that was pasted from a chat
-        if is_fence or not any(texts) or (search.names(row[:1]) == names[:1] and search.names(row) == names):
+        if is_fence or not any(texts) or _repeats_header(texts, names, search):
             continue
         for index, text in enumerate(texts):
             if text and not (index < len(names) and names[index]):
@@ -173,6 +179,29 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
     if not rows:
         raise mistake("There are no rows under this header.", header[search.required[0]])
     return Sheet(header, rows)
+
+
+def _repeats_header(texts: list[str], names: list[str], search: _Search) -> bool:
+    """It may repeat only some headings, as cells that are merged over two rows do."""
+    filled = [index for index, text in enumerate(texts) if text]
+    if search.names([texts[filled[0]]]) != names[filled[0] : filled[0] + 1]:
+        return False  # this is the quick way out for nearly every row
+    return all(names[index : index + 1] == search.names([texts[index]]) for index in filled)
+
+
+def _pass_over(title: str, page: Grid, names: list[str], sheet: Sheet, search: _Search) -> None:
+    """Another page of the workbook must not hold more of this table, under a faulty header or none."""
+    place, wanted = sheet.header[search.required[0]], set(search.required)
+    for number, row in enumerate(page[:MOST_TITLE_ROWS], 1):
+        headings = set(search.names(row))
+        is_near_header = len(wanted) > 3 and len(wanted - headings) == 1
+        if is_near_header or _is_data(dict(zip(names, map(content, row), strict=False)), sheet.rows, search.required):
+            lack = f"its header lacks `{min(wanted - headings)}`" if is_near_header else "it has no such header"
+            message = f"The page `{shortened(title)}` seems to hold more of this table, but {lack}."
+            raise mistake(f"{message} Join the pages, or save each by itself.", replace(place, line=number, text=""))
+        if sum(map(bool, row)) > 2:  # this is a table of another kind
+            _log.warning(f"Passed over in {place.file}, as it has other columns: the page `{shortened(title)}`.")
+            return
 
 
 def _is_data(title: Mapping[str, str], rows: list[Row], required: Sequence[str]) -> bool:
@@ -204,4 +233,9 @@ def _rows_of(text: str, start: int, sign: str, file: str) -> Grid:
         cause = "A cell in this row is too long, or its" if "limit" in str(error) else "In this row a"
         message = f"{cause} double quote is not closed, or text follows it. Write a quote within a cell twice."
         raise mistake(message, Place(file, len(grid) + 1, cell="unknown")) from None
+    for number, row in enumerate(grid, 1):
+        for line in (line.split(sign) for cell in row if "\n" in cell for line in cell.split("\n")[1:]):
+            if len(line) >= max(3, len(grid[start]) - 1) and any(whole_number(cell) is not None for cell in line):
+                message = "A double quote in this row takes in the rows below. Close it, or delete it."
+                raise mistake(message, Place(file, number, cell="unknown"))
     return grid

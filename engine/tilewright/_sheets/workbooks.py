@@ -18,6 +18,7 @@ _MOST_PAGES, _MOST_ROWS, _MOST_COLUMNS = 100, 20_000, 200
 _MOST_CELLS = 3_000_000  # with the gaps before them; a format in a page's last row alone makes a million
 # A formula that was never worked out would read as empty. It stays as written, and is refused wherever it matters.
 _UNCOMPUTED = re.compile(rb'(<c r="\w+")(?: s="\d+")?(?: t="n")?><f(?: [^<>]*)?>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([1-9][0-9]{0,6}):[A-Z]{1,3}([0-9]{1,7})"')
 
 
 def openpyxl() -> Any:
@@ -69,6 +70,8 @@ def _unpacked(data: bytes, file: str) -> bytes:
 
 
 def _pages(library: Any, data: bytes, file: str) -> list[tuple[str, Grid]]:
+    import zipfile
+
     book = library.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     pages, room = [], _MOST_CELLS
     for page in book.worksheets:
@@ -85,8 +88,26 @@ def _pages(library: Any, data: bytes, file: str) -> list[tuple[str, Grid]]:
                 raise _too_large(file, f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS} columns")
             grid += [[] for _ in range(index - len(grid))]
             grid.append([_shown(value, book.epoch) for value in row[:_MOST_COLUMNS]])
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # When it only reads, openpyxl does not tell of merged cells.
+            _fill_merged(grid, archive.read(page._worksheet_path), file)
         pages.append((page.title, grid))
     return pages
+
+
+def _fill_merged(grid: Grid, xml: bytes, file: str) -> None:
+    """A cell that is merged over several rows speaks for each of them."""
+    from openpyxl.utils import column_index_from_string
+
+    room = _MOST_CELLS
+    for letters, first, last in _MERGED.findall(xml):
+        column, (top, *below) = column_index_from_string(letters.decode()) - 1, grid[int(first) - 1 : int(last)] or [[]]
+        if (room := room - len(below)) < 0:
+            raise _too_large(file, f"{_MOST_CELLS:,} merged cells")
+        for row in below if column < len(top) and top[column] else ():
+            if row:
+                row += [""] * (column + 1 - len(row))
+                row[column] = top[column]
 
 
 def _shown(value: object, epoch: datetime.datetime) -> str:
