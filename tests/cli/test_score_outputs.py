@@ -193,7 +193,7 @@ def test_a_mixed_folder_gives_one_table_of_standings(score, write):
     ("rows", "outcomes"),
     [
         ("2026-03-01,1,neom,Ann,1|,,,Bo,2|2026-03-08,1,,Ann,3", ["2026-03-01 1", "2026-03-08 1"]),
-        (",1,neom,Ann,1|,2,,Bo,2|,1,,Cy,3", ["several places", "2", "several places"]),
+        (",1,neom,Ann,1|,2,,Bo,2|,1,,Cy,3", ["several places", "has one player", "several places"]),
         (",1,neom,Ann,1|,,,Bo,2|,,neom,Cy,3", ["A new game seems to start"]),
         (",1,neom,Ann,", ["is missing"]),
         (",1,carcasonne,Ann,1", ["Did you mean `carcassonne`"]),

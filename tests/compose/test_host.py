@@ -54,7 +54,7 @@ def test_a_function_gets_plain_values_and_its_failures_name_the_line(write, vari
     arguments = ["score", "-", "--json", "--explain", "--with", variant(CALLING), "--backend", backend]
     good, text, raising = json_lines(command(*arguments, stdin=json.dumps(batch), env=installed("prober")).stdout)
     assert good["scores"] == [14, 0]
-    assert "mine.rules:2:3: The function `probe` gave 'ten', not a number." in text["error"]["message"]
+    assert "mine.rules:2:3: The function `probe` gave 'ten', not a whole number" in text["error"]["message"]
     assert "failed: AssertionError" in raising["error"]["message"] and raising["error"]["move"] == 3
 
 

@@ -41,6 +41,11 @@ def test_a_broken_line_is_named_and_the_others_are_read(tmp_path, broken):
     assert results[1:-1] == RECORDS and (results[0][0], results[-1][0]) == (1, 5)
 
 
+def test_a_long_stretch_of_other_text_gets_ten_messages_and_hides_no_record(tmp_path):
+    results = read(tmp_path, (LINES + "hello\n" * 50_000 + LINES).encode())
+    assert results[:3] == results[-3:] == RECORDS and [line for line, _ in results[3:-3]] == list(range(4, 14))
+
+
 def test_an_empty_or_cut_file_is_a_problem(tmp_path):
     assert read(tmp_path, b"\n") == [(1, "There is no record in this file.")]
     assert "cut short" in read(tmp_path, gzip.compress(LINES.encode())[:-12])[-1][1]

@@ -120,7 +120,7 @@ def test_a_record_is_saved_loaded_and_stepped_through(screen, tmp_path):
 def test_a_record_of_changed_rules_opens_with_a_warning(screen, tmp_path):
     told = []
     screen.page.once("dialog", lambda dialog: (told.append(dialog.message), dialog.accept()))
-    screen.visit(f"{screen.origin}/")
+    screen.page.goto(f"{screen.origin}/")
     (tmp_path / "old.json").write_text(json.dumps(record(VILLAGE, rules_hash="0" * 16)), "utf-8")
     screen.find("[type=file]").set_input_files(tmp_path / "old.json")
     expect(screen.button("Open the record")).to_be_visible()

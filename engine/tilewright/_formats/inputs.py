@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -28,6 +29,7 @@ from tilewright._sheets.workbooks import ZIP_MARK, pages_of
 Piece = TypeVar("Piece", str, bytes)
 LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
 _MOST_IN_A_ROW = 10
+_NEXT_RECORD = re.compile(rf"\n[ \t\ufeff]*(?=[{{\[]|{HEADER.pattern})", re.IGNORECASE)
 _COMMENTS = ("#", "//", "```")
 _NO_RECORD = (
     "This line starts no record. A record is a JSON object. A typed game starts with "
@@ -146,10 +148,6 @@ def _sheet(file: SheetFile) -> Input:
     return Input(Format.OTHER_SHEET, iter([Entry(file.name, 1, file)]))
 
 
-class _OtherText(RecordError):
-    """A line is neither JSON nor part of a typed game."""
-
-
 class _Item(NamedTuple):
     line: int
     content: Content
@@ -163,10 +161,12 @@ def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
     text.more()
     start, items, first = text.window[:10_000], _items(text), list[_Item]()
     for item in items:
+        if first and item.line > first[0].line + MOST_TITLE_ROWS:
+            break
         first.append(item)
         if item.is_game:
             source.forget()
-            return Input(Format.GAMES, _entries(name, chain(first, items)))
+            return Input(Format.GAMES, (Entry(name, own.line, own.content) for own in chain(first, items)))
         if len(first) >= MOST_TITLE_ROWS or sum(map(len, source.kept or ())) > 4 * LARGEST_WHOLE:
             break
     if text.failure:
@@ -185,16 +185,22 @@ def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
 
 def _items(text: Cursor) -> Iterator[_Item]:
     """Each record's first line says whether it is JSON or typed, so one file can hold both."""
+    others = 0  # lines in a row that are neither
     while first := text.pass_over(GAP):
+        line = text.line
         if first in "{[":
-            for line, value in json_values(text):
-                yield _Item(line, content_of_json(value), _is_meant_as_a_game(value), value)
+            others = 0
+            yield from (_Item(at, content_of_json(own), _is_meant_as_a_game(own), own) for at, own in json_values(text))
         elif HEADER.match(text.window, text.at):
-            yield from (_Item(line, content, True) for line, content in typed_games(text))
+            others = 0
+            yield from (_Item(at, content, True) for at, content in typed_games(text))
+        elif (rest := text.take_line()) is not None and rest.startswith(_COMMENTS):
+            continue
+        elif (others := others + 1) < _MOST_IN_A_ROW:
+            yield _Item(line, RecordError(TOO_LONG if rest is None else _NO_RECORD), False)
         else:
-            line, rest = text.line, text.take_line()
-            if rest is None or not rest.startswith(_COMMENTS):
-                yield _Item(line, _OtherText(TOO_LONG if rest is None else _NO_RECORD), False)
+            yield _Item(line, RecordError("This line starts no record either. Reading goes on where one does."), False)
+            text.skip_to(_NEXT_RECORD)
     if text.failure:
         yield _Item(text.line, _unreadable(text.failure, " any further"), False)
 
@@ -203,21 +209,6 @@ def _is_meant_as_a_game(value: object) -> bool:
     if not isinstance(value, Mapping) or is_result(value):
         return False
     return "moves" in value or "totals" in value or ("players" in value and ("format" in value or "rules" in value))
-
-
-def _entries(name: str, items: Iterator[_Item]) -> Iterator[Entry]:
-    """Of a long stretch of other text, only the first lines are refused one by one."""
-    in_a_row = 0
-    for line, content, *_ in items:
-        in_a_row = in_a_row + 1 if isinstance(content, _OtherText) else 0
-        if in_a_row < _MOST_IN_A_ROW:
-            yield Entry(name, line, content)
-        elif in_a_row == _MOST_IN_A_ROW:
-            yield Entry(
-                name,
-                line,
-                RecordError("This line starts no record either. Reading goes on where the next record starts."),
-            )
 
 
 def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:
