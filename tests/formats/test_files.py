@@ -46,6 +46,11 @@ def test_a_long_stretch_of_other_text_gets_ten_messages_and_hides_no_record(tmp_
     assert results[:3] == results[-3:] == RECORDS and [line for line, _ in results[3:-3]] == list(range(4, 14))
 
 
+def test_a_long_broken_record_at_the_start_hides_none_after_it(tmp_path):
+    broken = json.dumps(record(meta=[0] * 3000), indent=1).replace('"format"', "format")
+    assert read(tmp_path, f"{broken}\n{LINES}".encode())[1:] == RECORDS
+
+
 def test_an_empty_or_cut_file_is_a_problem(tmp_path):
     assert read(tmp_path, b"\n") == [(1, "There is no record in this file.")]
     assert "cut short" in read(tmp_path, gzip.compress(LINES.encode())[:-12])[-1][1]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import io
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -13,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from tilewright._errors import RecordError, TilewrightError, listing, shortened
-from tilewright._formats.cursor import LARGEST_RECORD, TOO_LONG, Cursor
-from tilewright._formats.entries import Content, Entry
+from tilewright._formats.cursor import LARGEST_RECORD, Cursor
+from tilewright._formats.entries import Entry
 from tilewright._formats.importing import imported, importer_by_content
-from tilewright._formats.json_records import GAP, BrokenJson, content_of_json, json_values
+from tilewright._formats.json_records import BrokenJson
 from tilewright._formats.recognition import WHAT_IS_READ, foreign_kind, foreign_text, is_sheet, why_no_workbook
+from tilewright._formats.record_files import Item, items_in, unreadable
 from tilewright._formats.streams import LARGEST_UNPACKED, blocks_of, text_of
-from tilewright._formats.typed_games import HEADER, typed_games
 from tilewright._host import catalogue
 from tilewright._play.record_format import is_result
 from tilewright._selection import SHEET_SUFFIXES
@@ -28,13 +27,6 @@ from tilewright._sheets.workbooks import ZIP_MARK, pages_of
 
 Piece = TypeVar("Piece", str, bytes)
 LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
-_MOST_IN_A_ROW = 10
-_NEXT_RECORD = re.compile(rf"\n[ \t\ufeff]*(?=[{{\[]|{HEADER.pattern})", re.IGNORECASE)
-_COMMENTS = ("#", "//", "```")
-_NO_RECORD = (
-    "This line starts no record. A record is a JSON object. A typed game starts with "
-    "`rules:` and `players:`, and a comment with `#`."
-)
 _RESULTS_COLUMNS = (("file", "line", "status", "seat", "player"), ("rank", "player", "games", "win_rate"))
 _RESULTS = "This file holds results that tilewright wrote, not games. Score the files that they came from."
 
@@ -61,7 +53,7 @@ def open_input(name: str) -> Iterator[Input]:
             raw = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
             stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(io.BytesIO(raw.read()))
         except OSError as error:
-            found = _refused(name, Format.GAMES, _unreadable(error))
+            found = _refused(name, Format.GAMES, unreadable(error))
         else:
             found = read_input(name, stream)
         yield found
@@ -71,7 +63,7 @@ def read_input(name: str, stream: io.BufferedReader, most_unpacked: int = LARGES
     try:
         return _recognised(name, _Rereadable(blocks_of(stream, most_unpacked)))
     except (OSError, RecordError) as error:
-        return _refused(name, Format.GAMES, _unreadable(error))
+        return _refused(name, Format.GAMES, unreadable(error))
     except TilewrightError as error:
         return _refused(name, Format.GAMES, error)
 
@@ -122,8 +114,12 @@ def _recognised(name: str, source: _Rereadable) -> Input:
         if isinstance(found := _records(name, source), Input):
             return found
         refusal = found
-    with contextlib.suppress(RecordError):  # a file that is too large for an importer is still foreign
+    try:
         data = _whole(iter(source), b"")
+    except RecordError:
+        if by_name:
+            raise  # any other file that is too large for an importer is just foreign
+    else:
         if importer := importer_by_content(data) or by_name:
             return Input(Format.GAMES, imported(name, data, importer))
     if isinstance(refusal, TilewrightError):
@@ -148,20 +144,13 @@ def _sheet(file: SheetFile) -> Input:
     return Input(Format.OTHER_SHEET, iter([Entry(file.name, 1, file)]))
 
 
-class _Item(NamedTuple):
-    line: int
-    content: Content
-    is_game: bool  # whether it was at least meant to be one
-    value: object = None
-
-
 def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
     """A file of records may start with lines that are none. If no game follows them, gives the one message."""
     text = Cursor(text_of(iter(source)))
     text.more()
-    start, items, first = text.window[:10_000], _items(text), list[_Item]()
+    start, items, first = text.window[:10_000], items_in(text), list[Item]()
     for item in items:
-        if first and item.line > first[0].line + MOST_TITLE_ROWS:
+        if first and first[-1].value is None and item.line > first[0].line + MOST_TITLE_ROWS:
             break
         first.append(item)
         if item.is_game:
@@ -183,34 +172,6 @@ def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
     return foreign_text(start)
 
 
-def _items(text: Cursor) -> Iterator[_Item]:
-    """Each record's first line says whether it is JSON or typed, so one file can hold both."""
-    others = 0  # lines in a row that are neither
-    while first := text.pass_over(GAP):
-        line = text.line
-        if first in "{[":
-            others = 0
-            yield from (_Item(at, content_of_json(own), _is_meant_as_a_game(own), own) for at, own in json_values(text))
-        elif HEADER.match(text.window, text.at):
-            others = 0
-            yield from (_Item(at, content, True) for at, content in typed_games(text))
-        elif (rest := text.take_line()) is not None and rest.startswith(_COMMENTS):
-            continue
-        elif (others := others + 1) < _MOST_IN_A_ROW:
-            yield _Item(line, RecordError(TOO_LONG if rest is None else _NO_RECORD), False)
-        else:
-            yield _Item(line, RecordError("This line starts no record either. Reading goes on where one does."), False)
-            text.skip_to(_NEXT_RECORD)
-    if text.failure:
-        yield _Item(text.line, _unreadable(text.failure, " any further"), False)
-
-
-def _is_meant_as_a_game(value: object) -> bool:
-    if not isinstance(value, Mapping) or is_result(value):
-        return False
-    return "moves" in value or "totals" in value or ("players" in value and ("format" in value or "rules" in value))
-
-
 def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:
     counted, kept = tee(pieces)
     size = 0
@@ -218,10 +179,6 @@ def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:
         if (size := size + len(piece)) > LARGEST_WHOLE:
             raise RecordError(f"a sheet or a file to import has at most {LARGEST_WHOLE:,} bytes. Split it")
     return empty.join(kept)
-
-
-def _unreadable(error: Exception, how_far: str = "") -> RecordError:
-    return RecordError(f"The file cannot be read{how_far}: {getattr(error, 'strerror', None) or error}.")
 
 
 def _refused(name: str, found: Format, error: TilewrightError) -> Input:
