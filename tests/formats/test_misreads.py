@@ -376,3 +376,12 @@ def test_a_copy_without_an_id_is_pointed_out_and_two_days_stay_two(write, tmp_pa
     write("Name;Email\nAnn;ann@example.org", "members.csv")
     assert [row["games"] for row in tilewright.score_files(tmp_path, backend="python").standings()] == [2] * 4
     assert "If one file is a copy" in caplog.text and "as no records: members.csv" in caplog.text
+
+
+def test_a_row_that_sums_up_a_sheet_of_tiles_is_no_tile(variant, write):
+    rules = [DATA / "purse.rules", variant('include "more.csv"', game="purse")]
+    write("id,points\na,1\nb,2\nTotal,3", "more.csv")
+    with pytest.raises(tilewright.RulesError, match="row 4, column id: `Total` looks like a row that sums up"):
+        tilewright.load(rules, "python")
+    write("id,points\na,1\nb,2\nTotal,7", "more.csv")
+    assert len(tilewright.load(rules, "python").new_game(manual_chance=True).chance_moves()) == 9

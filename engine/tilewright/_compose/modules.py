@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tilewright._compose.sheet_tiles import headings_of, tile_of
+from tilewright._compose.sheet_tiles import headings_of, tiles_of
 from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion
 from tilewright._host import Catalogue
 from tilewright._selection import SHEET_SUFFIXES, Selection, beneath
@@ -261,7 +261,7 @@ class _Composer:
         if path.suffix.lower() in SHEET_SUFFIXES:
             headings = headings_of(line.node for line in self.result.declarations)
             sheet = read_sheet(self.result.read(path, name.place), path, ["id"], headings)
-            yield from (Declaration(tile_of(sheet, row, row["id"]), home) for row in sheet.rows)
+            yield from (Declaration(tile, home) for tile in tiles_of(sheet))
             return
         header, body = self.result.parse(path, name.place)
         if header:

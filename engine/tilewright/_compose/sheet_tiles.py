@@ -6,12 +6,21 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tilewright._errors import Place, mistake
-from tilewright._sheets.cells import folded, whole_number
+from tilewright._sheets.cells import folded, refuse_summary, whole_number
 from tilewright._sheets.tables import Row, Sheet
 from tilewright._syntax.node import ABSENT, Node
 from tilewright._syntax.parser import parse_within
 
 OWN_COLUMNS = ("id", "name", "count", "effect")
+
+
+def tiles_of(sheet: Sheet) -> list[Node]:
+    """A tile may be called `total`, but not if its numbers add up those above it."""
+    *above, last = sheet.rows
+    for column, cell in last.items() if len(above) > 1 else ():
+        if (number := whole_number(cell.text)) and number == sum(whole_number(row[column].text) or 0 for row in above):
+            refuse_summary(last["id"])
+    return [tile_of(sheet, row, row["id"]) for row in sheet.rows]
 
 
 def tile_of(sheet: Sheet, row: Row, name: Place, skipped: Collection[str] = ()) -> Node:
