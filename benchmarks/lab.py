@@ -10,12 +10,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import tilewright
 from commands import peak_megabytes, result_of
 from tilewright._lab.findings import Entry
-from tilewright._workers.pool import Workers, usable_cores
+from tilewright._workers.pool import usable_cores
 
 SEARCHERS = {"carcassonne": "mcts:4000", "neom": "mcts:3000"}
 SMALL_RUNS, SMALL, LARGE = 400, 40, 40_000
@@ -56,7 +57,9 @@ def small_run(seed: int) -> dict[str, Entry]:
 def intervals() -> None:
     truth = differences("greedy", LARGE, 0, usable_cores())
     covered: Counter[str] = Counter()
-    for rows in Workers(usable_cores()).map(small_run, range(1, SMALL_RUNS + 1)):
+    with ProcessPoolExecutor(usable_cores()) as pool:
+        runs = list(pool.map(small_run, range(1, SMALL_RUNS + 1)))
+    for rows in runs:
         covered.update(name for name, row in rows.items() if row["low"] <= truth[name]["difference"] <= row["high"])
     print(f"Of {SMALL_RUNS} comparisons of {SMALL} games, the share whose interval covers that of {LARGE:,} games:")
     for name, row in truth.items():

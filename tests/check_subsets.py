@@ -8,11 +8,12 @@ import argparse
 import os
 import random
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 from tilewright import RulesError
 from tilewright._build import checked_rules
 from tilewright._selection import select
-from tilewright._workers.pool import Workers, in_chunks
+from tilewright._workers.pool import in_chunks
 
 EXPANSIONS = ["carcassonne", "river", "inns", "traders"]
 HOUSE_RULES = [
@@ -41,7 +42,8 @@ def main():
     arguments = parser.parse_args()
     subsets = range(2 ** len(HOUSE_RULES))
     chosen = random.Random(1).sample(subsets, arguments.sample) if arguments.sample else subsets
-    failed = [line for lines in Workers(arguments.jobs).map(failures, in_chunks(chosen, 32)) for line in lines]
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        failed = [line for lines in pool.map(failures, in_chunks(chosen, 32)) for line in lines]
     print(*failed, f"{len(chosen) - len(failed)} of {len(chosen)} subsets compose and type-check", sep="\n")
     return bool(failed)
 

@@ -39,7 +39,10 @@ class Workers:
         number_within(self.jobs, "jobs", 1, 60)  # Windows can wait for no more
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
-        """Only a few tasks are under way at a time, so memory does not grow with their number."""
+        """Only a few tasks are under way at a time, so memory does not grow with their number.
+
+        `work` must be importable, as the workers do not run the caller's script.
+        """
         if self.scheduler is not None:
             from tilewright._workers.cluster import on_cluster
 
