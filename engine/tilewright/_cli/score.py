@@ -65,7 +65,8 @@ def score(
     Example: tilewright score games.jsonl --with village --explain
     """
     from tilewright._formats.outputs import Output, check_outputs
-    from tilewright._scoring.api import scored, scorer_for
+    from tilewright._scoring.api import scorer_for
+    from tilewright._scoring.batch import Batch
     from tilewright._scoring.standings import Standings
     from tilewright._workers.pool import Workers
 
@@ -77,7 +78,8 @@ def score(
             raise UsageError("--explain needs the table of games or --json. Leave out --standings and --csv.")
         outputs = [own or Output.standard("score") for _, own in targets]
         scorer = scorer_for(rules, additions, explain, backend.value)
-        results = scored(files, scorer, Workers(jobs, scheduler), outputs)
+        workers = Workers(jobs, scheduler)
+        results = Batch(files, scorer, outputs).results(workers)
         check_outputs(outputs, ())
         forms = [_opened(stack, form, own, bool(additions)) for form, own in targets]
         table = Standings() if standings else None

@@ -37,22 +37,23 @@ def tiles(
     from tilewright._play.runtime import runtime_for
 
     with plain_errors():
-        runtime = runtime_for(select(rules), "python")  # refuses tiles that the game cannot be played with
-        checked = checked_rules(select(rules))
+        selection = select(rules)
+        runtime = runtime_for(selection, "python")  # refuses tiles that the game cannot be played with
+        checked = checked_rules(selection)
         header, *rows = table = tile_table(checked)
         edges = edges_of(runtime)
         if output is not None:
-            if output.suffix.lower() not in (*SHEET_SUFFIXES, *PICTURE_SUFFIXES):
+            suffix = output.suffix.lower()
+            if suffix not in (*SHEET_SUFFIXES, *PICTURE_SUFFIXES):
                 raise UsageError(
                     "The name of a sheet ends in .csv, .tsv or .xlsx, and that of a picture in .svg or .png."
                 )
-            is_picture = output.suffix.lower() in PICTURE_SUFFIXES
+            is_picture = suffix in PICTURE_SUFFIXES
             if not (is_picture or is_complete(checked)):
                 raise UsageError(
                     "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."
                 )
             check_outputs([file := Output(output, "tiles", force=True)], runtime.program.files)
-            suffix = output.suffix.lower()
             data = picture_bytes(picture_of_tiles(runtime), suffix) if is_picture else sheet_bytes(table, suffix)
             # Rules and records come to name such a file, so even our own is not replaced unasked.
             if force or file.is_stream or not (file.status and file.status.st_size):

@@ -7,7 +7,7 @@ import io
 import sys
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
-from itertools import chain, tee
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -173,11 +173,12 @@ def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
 
 
 def _whole(pieces: Iterator[Piece], empty: Piece) -> Piece:
-    counted, kept = tee(pieces)
+    kept: list[Piece] = []
     size = 0
-    for piece in counted:
+    for piece in pieces:
         if (size := size + len(piece)) > LARGEST_WHOLE:
             raise RecordError(f"a sheet or a file to import has at most {LARGEST_WHOLE:,} bytes. Split it")
+        kept.append(piece)
     return empty.join(kept)
 
 

@@ -8,7 +8,7 @@ import io
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations, count
 from pathlib import Path
 from typing import IO, TextIO
@@ -107,13 +107,12 @@ class Output:
                     return self.file
         raise AssertionError
 
-    def resume(self, draft: Path, size: int) -> IO[bytes]:
+    def resume(self, draft: Path, size: int) -> None:
         """Goes on with the draft of a run that was stopped."""
         with self.writing():
             self.draft, self.file = draft, draft.open("r+b")
             self.file.truncate(size)
             self.file.seek(size)
-            return self.file
 
     def finish(self) -> None:
         assert self.file is not None
@@ -170,9 +169,9 @@ class Output:
             file.write(gzip.compress(data, mtime=0) if self.is_gzipped else data)
 
 
-def protect(inputs: Iterable[Readable], outputs: Iterable[Output | None]) -> None:
+def protect(inputs: Iterable[Readable], outputs: Iterable[Output]) -> None:
     """Refuses an output that is one of the inputs, by whatever name. Nothing overrides this."""
-    existing = [output for output in outputs if output and output.status]
+    existing = [output for output in outputs if output.status]
     for file in inputs if existing else ():
         status = status_of(file)
         for output in existing:
@@ -181,17 +180,16 @@ def protect(inputs: Iterable[Readable], outputs: Iterable[Output | None]) -> Non
                 raise UsageError(f"This command reads {name}, so its output cannot go there. Name another file.")
 
 
-def check_outputs(outputs: Iterable[Output | None], inputs: Iterable[Readable]) -> None:
+def check_outputs(outputs: Collection[Output], inputs: Iterable[Readable]) -> None:
     """Call this before the work, so that none is done in vain."""
-    wanted = [output for output in outputs if output]
-    protect(inputs, wanted)
-    for first, second in combinations(wanted, 2):
+    protect(inputs, outputs)
+    for first, second in combinations(outputs, 2):
         is_same_name = not (first.is_stream or second.is_stream) and os.path.normcase(first.target) == os.path.normcase(
             second.target
         )
         if is_same_name or is_same_file(first.status, second.status):
             raise UsageError(f"Two outputs would go to {second.path}. Give each a file of its own.")
-    for output in wanted:
+    for output in outputs:
         output.require_writable()
 
 

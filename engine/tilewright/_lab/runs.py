@@ -67,14 +67,15 @@ class _Kept(Generic[S]):
 class Run(Generic[S]):
     """Enter it to take hold of the outputs, and to take up an earlier run."""
 
-    def __init__(self, job: Job[S], games: int, outputs: Mapping[str, Output] | None = None) -> None:
+    def __init__(self, job: Job[S], games: int, outputs: Mapping[str, Output]) -> None:
         self.job = job
         self.games = games
-        self.outputs = outputs or {}
+        self.outputs = outputs
+        identity = job.identity()
         # What has gone into a pipe cannot be written again.
-        can_go_on = job.identity() is not None and not any(output.is_stream for output in self.outputs.values())
+        can_go_on = identity is not None and not any(output.is_stream for output in self.outputs.values())
         targets = {name: (output.target, output.is_gzipped) for name, output in self.outputs.items()}
-        self.key = _cache.digest("run", _cache.engine_stamp(), job.identity(), targets) if can_go_on else None
+        self.key = _cache.digest("run", _cache.engine_stamp(), identity, targets) if can_go_on else None
         self.kept: _Kept[S] = _Kept()
         self.chunk_size = 1
 

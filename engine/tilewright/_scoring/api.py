@@ -5,13 +5,12 @@ from __future__ import annotations
 import logging
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from tilewright._display.blocks import Block
 from tilewright._errors import UsageError
 from tilewright._formats.entries import Entry, content_of
-from tilewright._formats.outputs import Output
 from tilewright._play.naming import FunctionsLike, RulesLike, additions_of, selection_of
 from tilewright._play.records import Record
 from tilewright._scoring.batch import Batch, Scored
@@ -65,12 +64,8 @@ def score_files(
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise UsageError("Give each file or folder as an argument of its own, as in `score_files(*paths)`.")
     scorer = scorer_for(rules, add, explain, backend, functions)
-    return ScoreResults(scored([os.fspath(path) for path in paths], scorer, Workers(jobs, scheduler)))
-
-
-def scored(names: list[str], scorer: Scorer, workers: Workers, outputs: Sequence[Output] = ()) -> Iterator[Scored]:
-    """The command comes in here too, as it has outputs that must not be among the inputs."""
-    return Batch(names, scorer, outputs).results(workers)
+    workers = Workers(jobs, scheduler)
+    return ScoreResults(Batch([os.fspath(path) for path in paths], scorer).results(workers))
 
 
 class ScoreResults(Iterator[ScoreResult]):

@@ -19,6 +19,7 @@ from tilewright._play.runtime import Runtime
 from tilewright._play.trace import Tracer
 from tilewright._program import Program, Purpose, index_mask
 from tilewright._syntax.node import ABSENT, Node
+from tilewright._threads import locked_property
 from tilewright._types import DESIGN
 
 _ROOM = 128
@@ -33,7 +34,7 @@ class WithOwnTiles(Runtime):
         self.tiles = tiles
         super().__init__(rules.selection, self.mould.cast(tiles, "play"), backend)
 
-    @functools.cached_property
+    @locked_property
     def tracer(self) -> Tracer:
         return Tracer(self.mould.cast(self.tiles, "trace"), self.selection)
 

@@ -87,7 +87,7 @@ def _pages(library: Any, data: bytes, file: str) -> list[tuple[str, Grid]]:
             if index >= _MOST_ROWS or any(value is not None for value in row[_MOST_COLUMNS:]):
                 raise _too_large(file, f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS} columns")
             grid += [[] for _ in range(index - len(grid))]
-            grid.append([_shown(value, book.epoch) for value in row[:_MOST_COLUMNS]])
+            grid.append([_shown(library, value, book.epoch) for value in row[:_MOST_COLUMNS]])
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # When it only reads, openpyxl does not tell of merged cells.
             _fill_merged(grid, archive.read(page._worksheet_path), file)
@@ -110,10 +110,10 @@ def _fill_merged(grid: Grid, xml: bytes, file: str) -> None:
                 row[column] = top[column]
 
 
-def _shown(value: object, epoch: datetime.datetime) -> str:
+def _shown(library: Any, value: object, epoch: datetime.datetime) -> str:
     if isinstance(value, datetime.datetime | datetime.time):
         # Nobody types a date of the calendar's first years: this is a number in a cell that is formatted for dates.
-        number = openpyxl().utils.datetime.to_excel(value, epoch)
+        number = library.utils.datetime.to_excel(value, epoch)
         if number < 1000 and number == int(number):
             value = number
     if isinstance(value, datetime.datetime):
