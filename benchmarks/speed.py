@@ -24,7 +24,7 @@ from tilewright._cli.score import score
 from tilewright._lab.progress import play_all
 from tilewright._lab.seating import seating_for
 from tilewright._lab.simulation import Simulation
-from tilewright._play.runtime import runtime_for
+from tilewright._runtime.runtime import runtime_for
 from tilewright._selection import select
 from tilewright._workers.pool import Workers
 

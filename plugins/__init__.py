@@ -1,1 +1,1 @@
-"""The house rules that ship with tilewright, a plugin each."""
+"""The house rules and importers that ship with tilewright, in a folder for each game."""

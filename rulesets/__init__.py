@@ -1,1 +1,1 @@
-"""The games that ship with tilewright."""
+"""The games that ship with tilewright, each with its expansions and its art."""

@@ -4,7 +4,7 @@ import random
 import struct
 
 import tilewright
-from tilewright.plugins.jcloisterzone.names import BASE, HALVES, INNS, LAKE, OUR_ID, RIVER, TILES, TRADERS
+from tilewright.plugins.carcassonne.jcloisterzone.names import BASE, HALVES, INNS, LAKE, OUR_ID, RIVER, TILES, TRADERS
 
 THEIR_ID = {ours: theirs for theirs, ours in OUR_ID.items()}
 THEIR_HALF = {ours: theirs for theirs, ours in HALVES.items()}

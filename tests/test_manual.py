@@ -8,7 +8,7 @@ import shutil
 import pytest
 import tilewright
 from support import ROOT, command
-from tilewright._check.vocabulary import GLOBAL_WORDS, WORDS
+from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -12,17 +12,17 @@ from tilewright._errors import IllegalMove, RecordError, Refusal, RulesError, Ti
 from tilewright._version import VERSION
 
 if TYPE_CHECKING:
-    from tilewright._host import hookimpl
+    from tilewright._api.game import Game
+    from tilewright._api.records import replay
+    from tilewright._api.rules import Rules, load
+    from tilewright._common.text import decode
     from tilewright._lab.api import compare, simulate, sweep
-    from tilewright._lab.results import CompareResult, SimulateResult, SweepResult
-    from tilewright._play.game import Game
-    from tilewright._play.notation import Move
-    from tilewright._play.records import replay
-    from tilewright._play.rules import Rules, load
+    from tilewright._lab.reports.results import CompareResult, SimulateResult, SweepResult
+    from tilewright._plugins import hookimpl
+    from tilewright._runtime.notation import Move
     from tilewright._scoring.api import ScoreResults, score, score_files
     from tilewright._scoring.results import ScoreResult
     from tilewright._scoring.standings import Standing
-    from tilewright._text import decode
 
 __version__ = VERSION
 __all__ = [
@@ -52,20 +52,20 @@ __all__ = [
 ]
 
 _LAZY = {
-    "CompareResult": "_lab.results",
-    "Game": "_play.game",
-    "Move": "_play.notation",
-    "Rules": "_play.rules",
+    "CompareResult": "_lab.reports.results",
+    "Game": "_api.game",
+    "Move": "_runtime.notation",
+    "Rules": "_api.rules",
     "ScoreResult": "_scoring.results",
     "ScoreResults": "_scoring.api",
-    "SimulateResult": "_lab.results",
+    "SimulateResult": "_lab.reports.results",
     "Standing": "_scoring.standings",
-    "SweepResult": "_lab.results",
+    "SweepResult": "_lab.reports.results",
     "compare": "_lab.api",
-    "decode": "_text",
-    "hookimpl": "_host",
-    "load": "_play.rules",
-    "replay": "_play.records",
+    "decode": "_common.text",
+    "hookimpl": "_plugins",
+    "load": "_api.rules",
+    "replay": "_api.records",
     "score": "_scoring.api",
     "score_files": "_scoring.api",
     "simulate": "_lab.api",

@@ -11,22 +11,22 @@ import pytest
 from tilewright._errors import Problem, RulesError
 
 if TYPE_CHECKING:
-    from tilewright._play.examples import Examiner, Example
+    from tilewright._api.examples import Examiner, Example
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix != ".rules":
         return None
-    from tilewright._host import header_of
+    from tilewright._plugins import header_of
 
     return RulesFile.from_parent(parent, path=file_path) if header_of(file_path) else None
 
 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from tilewright._build import build, completed, composed
-        from tilewright._host import catalogue, header_of
-        from tilewright._play.examples import Examiner, examples_of
+        from tilewright._api.examples import Examiner, examples_of
+        from tilewright._loading import build, completed, composed
+        from tilewright._plugins import catalogue, header_of
         from tilewright._selection import select
 
         path = self.path.resolve()

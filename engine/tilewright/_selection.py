@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tilewright._callables import UserCallable
+from tilewright._common.callables import UserCallable
 from tilewright._errors import Place, mistake, shortened
 
 RulesName = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]

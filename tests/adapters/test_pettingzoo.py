@@ -11,7 +11,7 @@ import pytest
 import tilewright
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
-from tilewright._extras import install_command
+from tilewright._common.extras import install_command
 from tilewright.adapters import openspiel, pettingzoo
 
 CASES = [("carcassonne", 2), ("carcassonne+house2004", 2), ("neom", 1), ("neom", 2), ("neom", 4), ("awkward", 2)]

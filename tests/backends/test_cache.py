@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import DATA, command
-from tilewright import _cache
+from tilewright._common import cache
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path, backend):
@@ -49,28 +49,28 @@ def home(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "garbage", "swapped", "folder"])
 def test_an_entry_that_is_not_what_was_written_is_built_again(home, damage):
-    one, other = _cache.digest(1), _cache.digest(2)
-    _cache.write(one, b"one" * 20)
-    _cache.write(other, b"other")
+    one, other = cache.digest(1), cache.digest(2)
+    cache.write(one, b"one" * 20)
+    cache.write(other, b"other")
     entry = home / f"{one}.bin"
     data = {"cut": entry.read_bytes()[:-1], "garbage": b"x" * 99, "swapped": (home / f"{other}.bin").read_bytes()}
     entry.write_bytes(data.get(damage, b""))
     if damage == "folder":
         entry.unlink()
         entry.mkdir()
-    assert _cache.cached(one, lambda: b"anew") == b"anew"
+    assert cache.cached(one, lambda: b"anew") == b"anew"
     assert not list(home.glob("*.tmp"))
 
 
-@pytest.mark.parametrize(("limit", "most"), [("_MOST_ENTRIES", 8), ("_MOST_BYTES", 8 * 132)])
+@pytest.mark.parametrize(("limit", "most"), [("_MAX_ENTRIES", 8), ("_MAX_BYTES", 8 * 132)])
 def test_the_cache_stays_small_and_touches_only_its_own_files(home, monkeypatch, limit, most):
-    monkeypatch.setattr(_cache, limit, most)
+    monkeypatch.setattr(cache, limit, most)
     home.mkdir(parents=True)
-    for name in (f"{_cache.digest('killed')}.1-1.tmp", "notes.bin"):
+    for name in (f"{cache.digest('killed')}.1-1.tmp", "notes.bin"):
         (home / name).touch()
         os.utime(home / name, (0, 0))
     for number in range(30):
-        _cache.write(_cache.digest(number), b"x" * 100)
+        cache.write(cache.digest(number), b"x" * 100)
     assert 1 < len(list(home.iterdir())) <= 9 and (home / "notes.bin").exists() and not list(home.glob("*.tmp"))
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support import DATA, command
-from tilewright._extras import install_command
+from tilewright._common.extras import install_command
 
 SIMULATE = ("simulate", DATA / "purse.rules", "--games", 3, "--seed", 1, "--json", "--backend")
 UNUSABLE = {

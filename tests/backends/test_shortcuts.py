@@ -34,7 +34,7 @@ def test_a_random_pick_is_even_among_the_legal_moves(position):
     legal, seen = game.legal_moves(), Counter()
     for seed in range(200 * len(legal)):
         match = copy.copy(game._match)
-        match.play_by_lot(seed)
+        match.play_at_random(seed)
         seen[match.runtime.notation.move(match.last.keys)] += 1
     assert set(seen) == set(legal)
     assert all(145 < count < 255 for count in seen.values())  # four standard deviations

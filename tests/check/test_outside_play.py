@@ -5,7 +5,7 @@ import csv
 import pytest
 import tilewright
 from support import command, played, record
-from tilewright._build import build
+from tilewright._loading import build
 from tilewright._selection import select
 
 

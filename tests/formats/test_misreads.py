@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from saves import save_of
 from sheet_forms import as_book, as_file, as_text, rows_of, saved
 from support import DATA, VILLAGE, command, record, scored
-from tilewright._sheets.cells import content, guarded, whole_number
+from tilewright._spreadsheets.cells import content, guarded, whole_number
 
 BOARD = "id,x,y,rotation,player,figure,spot,score\nD,0,0,0,Ann,follower,ENE,10\nE,0,-1,180,Bo,,,12\n"
 TOTALS = "id,game,player,total\n1,Neom,Ann,102\n,,Bo,97\n"

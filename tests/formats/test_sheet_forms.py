@@ -13,12 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
 from support import DATA, ROOT, scored_sheet
-from tilewright._build import checked_rules
-from tilewright._formats.tile_sheet import tile_table
+from tilewright._formats.sheets.tile_sheet import tile_table
+from tilewright._loading import checked_rules
 from tilewright._scoring import own_tiles
 from tilewright._selection import select
-from tilewright._sheets.cells import guarded
-from tilewright._sheets.tables import read_sheet
+from tilewright._spreadsheets.cells import guarded
+from tilewright._spreadsheets.tables import read_sheet
 
 TILES = """id,name,deck,players,type,roads,points,needs,produces,pollutes,effect
 well,"Öl, süß",start,1+,resource,NESW,-1,,oil,yes,

@@ -5,8 +5,8 @@ import json
 import pytest
 import tilewright
 from support import DATA, command, scored_sheet
-from tilewright._build import checked_rules
-from tilewright._formats.tile_sheet import sheet_bytes, tile_table
+from tilewright._formats.sheets.tile_sheet import sheet_bytes, tile_table
+from tilewright._loading import checked_rules
 from tilewright._selection import select
 
 TILES = (DATA / "format-1/tiles.csv").read_text("utf-8-sig")

@@ -4,8 +4,8 @@ import re
 import pytest
 import tilewright
 from support import DATA, EVERYTHING, command, entries_in, json_lines, play_randomly, played, scored
-from tilewright._formats.edges import edges_of
-from tilewright._formats.spelling import spelt_out
+from tilewright._formats.records.edges import edges_of
+from tilewright._formats.records.spelling import spelt_out
 
 SAMPLE = DATA / "format-1/typed.txt"
 

@@ -12,7 +12,7 @@ import venv
 import pytest
 from packaging.requirements import Requirement
 from support import ROOT, command
-from tilewright._extras import install_command, quoted_for_windows
+from tilewright._common.extras import install_command, quoted_for_windows
 
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from tilewright._lab.intervals import estimate, games_to_settle, holm, win_rate
+from tilewright._lab.statistics.intervals import estimate, games_to_settle, holm, win_rate
 
 
 def estimated(values, **more):

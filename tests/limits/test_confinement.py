@@ -5,7 +5,7 @@ import re
 
 import pytest
 from support import VILLAGE, played
-from tilewright._build import build
+from tilewright._loading import build
 from tilewright._selection import select
 
 SECRET = "variant secret for carcassonne\n"

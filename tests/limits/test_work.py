@@ -6,7 +6,7 @@ import threading
 import pytest
 import tilewright
 from support import command
-from tilewright._kernel import driver
+from tilewright._kernel.play import driver
 
 HEAD = """game toy for 2 players
 zone bag, seen by nobody

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 import tilewright
 from support import DATA, EVERYTHING, ROOT, VILLAGE, json_lines, play_randomly, played
-from tilewright._pictures.art import art_of
+from tilewright._render.art import art_of
 
 
 def game_of(rules, players=2, moves=0):

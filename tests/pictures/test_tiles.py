@@ -4,13 +4,13 @@ from xml.etree import ElementTree
 import pytest
 import tilewright
 from support import DATA, EVERYTHING, played
-from tilewright._pictures.art import art_of, picture_of_tile
-from tilewright._pictures.curves import encloses, points_along
-from tilewright._pictures.designs import Form
-from tilewright._pictures.outlines import Outlines
-from tilewright._pictures.room import Room
-from tilewright._pictures.tile_sheet import picture_of_tiles
-from tilewright._play.runtime import runtime_for
+from tilewright._render.art import art_of, picture_of_tile
+from tilewright._render.curves import encloses, points_along
+from tilewright._render.designs import Form
+from tilewright._render.outlines import Outlines
+from tilewright._render.room import Room
+from tilewright._render.tile_sheet import picture_of_tiles
+from tilewright._runtime.runtime import runtime_for
 from tilewright._selection import select
 
 

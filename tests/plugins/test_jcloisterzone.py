@@ -5,11 +5,11 @@ import pytest
 import tilewright
 from saves import save_of
 from support import EVERYTHING, ROOT, VILLAGE, play_randomly, played, record, scored
-from tilewright.plugins.jcloisterzone import tilewright_recognisers
-from tilewright.plugins.jcloisterzone.draws import drawn_in_vain
-from tilewright.plugins.jcloisterzone.names import TILES
-from tilewright.plugins.jcloisterzone.options import options_of
-from tilewright.plugins.jcloisterzone.turns import turns_of
+from tilewright.plugins.carcassonne.jcloisterzone import tilewright_recognisers
+from tilewright.plugins.carcassonne.jcloisterzone.draws import drawn_in_vain
+from tilewright.plugins.carcassonne.jcloisterzone.names import TILES
+from tilewright.plugins.carcassonne.jcloisterzone.options import options_of
+from tilewright.plugins.carcassonne.jcloisterzone.turns import turns_of
 
 SAMPLES = ROOT.parent / "shared/samples/jcz"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="JCloisterZone's own saves are not here")
@@ -80,7 +80,7 @@ def test_real_saves_give_their_scores_and_their_draws_can_be_followed(name, stat
 
 
 def test_the_tiles_and_their_copies_are_those_of_the_rules():
-    from tilewright._pictures.designs import designs_of
+    from tilewright._render.designs import designs_of
 
     designs = designs_of(tilewright.load(EVERYTHING, backend="python")._runtime)
     assert dict(tile for tiles in TILES.values() for tile in tiles.values()) == {

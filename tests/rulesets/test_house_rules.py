@@ -67,7 +67,7 @@ def test_each_example_variant_plays_to_the_end(path):
 
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_a_house_rule_is_short_and_documented(name):
-    text = (ROOT / "plugins" / name / f"{name}.rules").read_text("utf-8").split("  example ")[0].strip()
+    text = (ROOT / "plugins/carcassonne" / f"{name}.rules").read_text("utf-8").split("  example ")[0].strip()
     is_scoring = name in ("river_meadow", "meadow_monastery", "village", "dirt_road", "city_segments")
     assert len(text.splitlines()) <= (15 if is_scoring else 60)
     page = " ".join((ROOT / "docs/house-rules.md").read_text("utf-8").split(f"### {name}\n")[1].split("\n#")[0].split())
@@ -83,7 +83,7 @@ def test_neither_the_engine_nor_the_games_mention_a_house_rule():
 
 
 def test_the_games_pass_with_no_house_rule_to_be_found():
-    missing = [f"tilewright.plugins.{name}" for name in (*HOUSE_RULES, "house2004", "pass_right")]
+    missing = ["tilewright.plugins.carcassonne", "tilewright.plugins.neom"]
     script = f"""
 import sys
 sys.modules.update(dict.fromkeys({missing}))

@@ -12,8 +12,8 @@ import pytest
 from gates import PATIENCE, Gate
 from tilewright import TilewrightError
 from tilewright._cli.serving import _listening
-from tilewright._server.app import create_app
 from tilewright._service.service import Service
+from tilewright._web.app import create_app
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "::1"])

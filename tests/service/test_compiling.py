@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from gates import PATIENCE, Gate
 from support import DATA, VILLAGE, record
-from tilewright import TilewrightError, _build
-from tilewright._backends.python import PythonMachine
+from tilewright import TilewrightError, _loading
+from tilewright._common.threads import parse_python
+from tilewright._runtime.backends.python import PythonMachine
 from tilewright._service.service import Service
-from tilewright._threads import parse_python
 
 BOTS = ["greedy", None]
 
@@ -38,10 +38,10 @@ def high_was_played(game):
 @pytest.mark.parametrize("stage", ["rules", "python", "native"])
 def test_other_games_go_on_during_a_compile(stage, start, new_games, pool, monkeypatch):
     if stage == "native":
-        compiler = pytest.importorskip("tilewright._backends.llvm_compiler")
+        compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
         owner, name = compiler, "object_code_from_child"
     else:
-        owner, name = (_build, "compiled") if stage == "rules" else (PythonMachine, "translate")
+        owner, name = (_loading, "compiled") if stage == "rules" else (PythonMachine, "translate")
     service = Service(new_games)
     running = start(service, rules="two")
 
@@ -59,7 +59,7 @@ def test_other_games_go_on_during_a_compile(stage, start, new_games, pool, monke
 
 
 def test_a_bot_thinks_in_python_while_the_compilers_are_busy(start, new_games, pool, monkeypatch):
-    compiler = pytest.importorskip("tilewright._backends.llvm_compiler")
+    compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
     service = Service(new_games)
     with Gate(monkeypatch, compiler, "object_code_from_child", holds=2) as gate:
         slow = [pool.submit(start, service, rules=rules, bots=BOTS) for rules in ("one", "two")]
@@ -72,7 +72,7 @@ def test_a_bot_thinks_in_python_while_the_compilers_are_busy(start, new_games, p
 
 def test_requests_for_the_same_rules_share_one_compile(start, new_games, pool, monkeypatch, backend):
     service = Service(new_games, backend=backend)
-    with Gate(monkeypatch, _build, "compiled") as gate:
+    with Gate(monkeypatch, _loading, "compiled") as gate:
         games = [pool.submit(start, service, rules="one", bots=BOTS) for _ in range(6)]
         gate.wait()
     assert all(high_was_played(game.result(PATIENCE)) for game in games)
@@ -80,7 +80,7 @@ def test_requests_for_the_same_rules_share_one_compile(start, new_games, pool, m
 
 
 def test_the_service_leaves_llvm_to_a_child_and_survives_its_end(start, new_games, monkeypatch, write):
-    compiler = pytest.importorskip("tilewright._backends.llvm_compiler")
+    compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
     service = Service(new_games)
     monkeypatch.delattr(compiler, "object_code")  # it would hold llvmlite's one lock
     assert high_was_played(start(service, rules="one", bots=BOTS))

@@ -94,7 +94,7 @@ def test_a_copy_of_the_one_file_has_all_games_after_a_signal_to_the_engine(datab
 
 
 def test_the_owner_makes_room_in_a_full_server_while_it_runs(start, database):
-    service = Service([], database, "python", most_games=2)
+    service = Service([], database, "python", max_games=2)
     over, running = start(service, record=OVER), start(service, rules="carcassonne+village", bots=[None, "random"])
     with pytest.raises(TilewrightError, match="`tilewright games`"):
         start(service, rules="carcassonne")

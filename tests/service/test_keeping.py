@@ -87,7 +87,7 @@ def test_a_move_that_cannot_be_stored_is_not_played(start):
 
 
 def test_the_number_of_games_is_limited(start):
-    game = start(Service(backend="python", most_games=1), rules="carcassonne")
+    game = start(Service(backend="python", max_games=1), rules="carcassonne")
     with pytest.raises(TilewrightError, match="limit of 1 games"):
         start(game.service, rules="carcassonne")
     game("delete", "host")

@@ -4,9 +4,9 @@ import gc
 
 import pytest
 from support import DATA, VILLAGE, record
-from tilewright._backends.machine import Machine
-from tilewright._check.core import Expr
-from tilewright._play import runtime
+from tilewright._compiler.ir.nodes import Expr
+from tilewright._runtime import runtime
+from tilewright._runtime.backends.machine import Machine
 from tilewright._service import tables
 from tilewright._service.service import Service
 
@@ -19,7 +19,7 @@ def alive(kind):
 
 
 def test_more_sets_of_rules_leave_no_more_behind(start, monkeypatch, backend):
-    monkeypatch.setattr(tables, "_MOST_RUNTIMES", 3)
+    monkeypatch.setattr(tables, "_MAX_RUNTIMES", 3)
     service, games, counts = Service([GAME], backend="python" if backend == "python" else "auto"), [], []
     for points in range(1, 31):
         games.append(start(service, rules=f"counting+counting.points={points}", bots=["greedy", None]))
@@ -32,7 +32,7 @@ def test_more_sets_of_rules_leave_no_more_behind(start, monkeypatch, backend):
 
 
 def test_a_game_in_use_stays_in_memory_while_others_come_and_go(start, monkeypatch):
-    monkeypatch.setattr(tables, "_MOST_GAMES", 3)
+    monkeypatch.setattr(tables, "_MAX_GAMES", 3)
     game = start(Service([GAME], backend="python"), rules="counting")
     for _ in range(5):
         newest = start(game.service, rules="counting")
@@ -60,5 +60,5 @@ def test_a_game_that_leaves_the_memory_after_each_request_goes_as_one_that_stays
         return seen, len(game.service.tables.open)
 
     stayed, kept = course()
-    monkeypatch.setattr(tables, "_MOST_GAMES", 0)
+    monkeypatch.setattr(tables, "_MAX_GAMES", 0)
     assert kept == 1 and course() == (stayed, 0)

@@ -18,12 +18,12 @@ from tilewright._cli.common import (
     tell,
 )
 from tilewright._cli.ledger import ledger_text
+from tilewright._common.text import counted
 from tilewright._errors import Problem, RulesError, listing
 from tilewright._selection import Selection, select
-from tilewright._text import counted
 
 if TYPE_CHECKING:
-    from tilewright._play.runtime import Runtime
+    from tilewright._runtime.runtime import Runtime
 
 QuickBackend = Annotated[Backend, typer.Option(help="What runs the rules; auto is python here, which starts sooner.")]
 
@@ -34,8 +34,8 @@ def _quick(backend: Backend) -> str:
 
 def whole(selection: Selection) -> Selection:
     """A variant on its own brings its game and prerequisites; rules that name a game are taken as they are."""
-    from tilewright._build import completed
-    from tilewright._host import catalogue
+    from tilewright._loading import completed
+    from tilewright._plugins import catalogue
 
     return selection if set(selection.names) & set(catalogue().games()) else completed(selection)
 
@@ -67,7 +67,7 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
 
     Example: tilewright check ./my.rules
     """
-    from tilewright._play.runtime import runtime_for
+    from tilewright._runtime.runtime import runtime_for
 
     try:
         runtime = runtime_for(whole(select(rules)), _quick(backend))
@@ -92,9 +92,9 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
 
     Example: tilewright test village
     """
-    from tilewright._build import build, composed
-    from tilewright._play.examples import Examiner, examples_of
-    from tilewright._play.runtime import chosen_backend
+    from tilewright._api.examples import Examiner, examples_of
+    from tilewright._loading import build, composed
+    from tilewright._runtime.runtime import chosen_backend
 
     with plain_errors():
         selection = select(rules)
@@ -131,8 +131,8 @@ def list_rules(as_json: JsonOption = False) -> None:
 
     Example: tilewright list
     """
-    from tilewright._compose.summary import summary_of
-    from tilewright._host import catalogue
+    from tilewright._compiler.compose.summary import summary_of
+    from tilewright._plugins import catalogue
 
     problems = list(catalogue().broken)
     summaries = []

@@ -36,11 +36,11 @@ def describe(
 
     Example: tilewright describe carcassonne+inns+village
     """
-    from tilewright._build import checked_rules
     from tilewright._describe.handout import as_html
     from tilewright._describe.outline import outline_of
     from tilewright._describe.text import as_text
     from tilewright._formats.outputs import Output, check_outputs
+    from tilewright._loading import checked_rules
 
     with plain_errors():
         if (html and as_json) or (output and not html):

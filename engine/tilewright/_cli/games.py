@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright._cli.common import JsonOption, plain_errors, show_json, show_table, tell
+from tilewright._common.text import counted
 from tilewright._errors import UsageError, shortened
-from tilewright._text import counted
 
 if TYPE_CHECKING:
     from tilewright._service.stored_games import StoredGame

@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from tilewright._cli.common import ForceOption, plain_errors, show
+from tilewright._common.extras import pip_command
+from tilewright._common.text import decode
 from tilewright._errors import UsageError, listing, suggestion
-from tilewright._extras import pip_command
-from tilewright._text import decode
 from tilewright._version import VERSION
 
 # A game can offer a better start, as starter.rules beside its own file.
@@ -103,8 +103,8 @@ def new(
 
 
 def _starter(name: str, game: str) -> str:
-    from tilewright._compose.summary import summary_of
-    from tilewright._host import catalogue
+    from tilewright._compiler.compose.summary import summary_of
+    from tilewright._plugins import catalogue
 
     games = catalogue().games()
     offer = catalogue().named(game, game) if game in games else None

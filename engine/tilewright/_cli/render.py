@@ -38,8 +38,8 @@ def render(
     Example: tilewright render games.jsonl --game 2 --move 40 -o game.svg
     """
     from tilewright._formats.outputs import STANDARD_INPUT, Output, check_outputs, protect
-    from tilewright._pictures.files import PICTURE_SUFFIXES, picture_bytes
-    from tilewright._pictures.position import picture_of_match
+    from tilewright._render.files import PICTURE_SUFFIXES, picture_bytes
+    from tilewright._render.position import picture_of_match
     from tilewright._scoring.api import scorer_for
     from tilewright._scoring.one_game import chosen_entry, match_after
 

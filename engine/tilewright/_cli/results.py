@@ -8,14 +8,14 @@ from typing import IO, Protocol, TextIO
 
 from tilewright._cli.ledger import ledger_text
 from tilewright._display.terminal import table_text
-from tilewright._formats.csv_rows import CsvRows
+from tilewright._formats.sheets.csv_rows import CsvRows
 from tilewright._scoring.batch import Scored
 from tilewright._scoring.grids import games_grid, standings_grid
 from tilewright._scoring.results import MissingPoints, rows_of
 from tilewright._scoring.standings import Standing, flat_row
 
 _GAMES_A_TABLE = 200
-_MOST_CHANGES_LISTED = 100
+_MAX_CHANGES_LISTED = 100
 _COLUMNS = ("file", "line", "id", "game", "status", "seat", "player", "score", "win")
 _STANDINGS = ("rank", "player", "games", "wins", "win_rate")
 
@@ -77,7 +77,7 @@ class Tables:
     def add(self, game: Scored) -> None:
         result = game.result
         self.games.append(game)
-        if result.get("winner_changed") and len(self.changes) < _MOST_CHANGES_LISTED:
+        if result.get("winner_changed") and len(self.changes) < _MAX_CHANGES_LISTED:
             winners = (result["before"]["winners"], result["winners"])
             self.changes.append([game.label, *(", ".join(result["players"][seat] for seat in own) for own in winners)])
         elif result.get("winner_changed"):

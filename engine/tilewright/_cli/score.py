@@ -22,8 +22,8 @@ from tilewright._cli.common import (
     short_path,
     tell,
 )
+from tilewright._common.text import counted
 from tilewright._errors import UsageError
-from tilewright._text import counted
 
 if TYPE_CHECKING:
     from tilewright._cli.results import Form

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright._cli.common import Backend, BackendOption, plain_errors, tell
+from tilewright._common.extras import require_extra
 from tilewright._errors import UsageError
-from tilewright._extras import require_extra
 
 if TYPE_CHECKING:
     from tilewright._service.store import Store
@@ -44,10 +44,10 @@ def serve(
         require_extra("server", "`serve`", "fastapi", "uvicorn", "websockets")
         import uvicorn
 
-        from tilewright._server.app import create_app
-        from tilewright._server.guard import origin_of
-        from tilewright._server.threads import tune_for_threads
         from tilewright._service.service import Service
+        from tilewright._web.app import create_app
+        from tilewright._web.guard import origin_of
+        from tilewright._web.threads import tune_for_threads
 
         origins = [origin_of(text) for text in allow_origin or ()]
         listener = _listening(host, port)

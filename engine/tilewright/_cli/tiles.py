@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from tilewright._cli.common import ForceOption, JsonOption, RulesArgument, plain_errors, show_json, show_table, tell
+from tilewright._common.text import counted
 from tilewright._errors import UsageError
 from tilewright._selection import SHEET_SUFFIXES, select
-from tilewright._text import counted
 
 
 def tiles(
@@ -28,13 +28,13 @@ def tiles(
 
     Example: tilewright tiles neom -o my-tiles.csv
     """
-    from tilewright._build import checked_rules
-    from tilewright._formats.edges import edges_of
     from tilewright._formats.outputs import Output, check_outputs
-    from tilewright._formats.tile_sheet import is_complete, sheet_bytes, tile_table
-    from tilewright._pictures.files import PICTURE_SUFFIXES, picture_bytes
-    from tilewright._pictures.tile_sheet import picture_of_tiles
-    from tilewright._play.runtime import runtime_for
+    from tilewright._formats.records.edges import edges_of
+    from tilewright._formats.sheets.tile_sheet import is_complete, sheet_bytes, tile_table
+    from tilewright._loading import checked_rules
+    from tilewright._render.files import PICTURE_SUFFIXES, picture_bytes
+    from tilewright._render.tile_sheet import picture_of_tiles
+    from tilewright._runtime.runtime import runtime_for
 
     with plain_errors():
         selection = select(rules)

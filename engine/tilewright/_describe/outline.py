@@ -6,13 +6,13 @@ import re
 import textwrap
 from typing import Any
 
-from tilewright._check.checker import Checked
-from tilewright._compose.modules import Declaration, Module
-from tilewright._compose.order import Order
-from tilewright._compose.rulebook import Change, Rule
-from tilewright._compose.summary import filled_in
-from tilewright._syntax.node import Node
-from tilewright._text import decode
+from tilewright._common.text import decode
+from tilewright._compiler.check.checker import Checked
+from tilewright._compiler.compose.modules import Declaration, Module
+from tilewright._compiler.compose.order import Order
+from tilewright._compiler.compose.rulebook import Change, Rule
+from tilewright._compiler.compose.summary import filled_in
+from tilewright._compiler.syntax.node import Node
 
 Entry = dict[str, Any]
 _THINGS = ("board", "zone", "segment", "kinds", "has", "shows")

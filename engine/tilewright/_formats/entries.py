@@ -6,11 +6,11 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from tilewright._api.record_format import checked_record
+from tilewright._api.records import Record
 from tilewright._errors import RecordError, TilewrightError, shortened
 from tilewright._formats.totals import Totals, checked_totals, is_totals
-from tilewright._play.record_format import checked_record
-from tilewright._play.records import Record
-from tilewright._sheets.tables import SheetFile
+from tilewright._spreadsheets.tables import SheetFile
 
 Content = Record | Totals | SheetFile | TilewrightError
 # These come from text in another encoding, such as that of DOS, or from a program that could not read it.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tilewright._errors import listing
 from tilewright._formats.inputs import suffix_of
-from tilewright._host import JSON_SUFFIXES, catalogue
+from tilewright._plugins import JSON_SUFFIXES, catalogue
 from tilewright._selection import SHEET_SUFFIXES
 
 NO_RECORDS = "as no records"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tilewright._errors import RecordError, TilewrightError
 from tilewright._formats.entries import Entry, content_of
-from tilewright._host import Importer, catalogue
+from tilewright._plugins import Importer, catalogue
 
 
 def importer_by_content(data: bytes) -> Importer | None:

@@ -11,19 +11,19 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from tilewright._api.record_format import is_result
 from tilewright._errors import RecordError, TilewrightError, listing, shortened
-from tilewright._formats.cursor import LARGEST_RECORD, Cursor
 from tilewright._formats.entries import Entry
 from tilewright._formats.importing import imported, importer_by_content
-from tilewright._formats.json_records import BrokenJson
 from tilewright._formats.recognition import WHAT_IS_READ, foreign_kind, foreign_text, is_sheet, why_no_workbook
-from tilewright._formats.record_files import Item, items_in, unreadable
+from tilewright._formats.records.cursor import LARGEST_RECORD, Cursor
+from tilewright._formats.records.json_records import BrokenJson
+from tilewright._formats.records.record_files import Item, items_in, unreadable
 from tilewright._formats.streams import LARGEST_UNPACKED, blocks_of, text_of
-from tilewright._host import catalogue
-from tilewright._play.record_format import is_result
+from tilewright._plugins import catalogue
 from tilewright._selection import SHEET_SUFFIXES
-from tilewright._sheets.tables import MOST_TITLE_ROWS, SheetFile, text_sheet
-from tilewright._sheets.workbooks import ZIP_MARK, pages_of
+from tilewright._spreadsheets.tables import MAX_TITLE_ROWS, SheetFile, text_sheet
+from tilewright._spreadsheets.workbooks import ZIP_MARK, pages_of
 
 Piece = TypeVar("Piece", str, bytes)
 LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
@@ -59,9 +59,9 @@ def open_input(name: str) -> Iterator[Input]:
         yield found
 
 
-def read_input(name: str, stream: io.BufferedReader, most_unpacked: int = LARGEST_UNPACKED) -> Input:
+def read_input(name: str, stream: io.BufferedReader, max_unpacked: int = LARGEST_UNPACKED) -> Input:
     try:
-        return _recognised(name, _Rereadable(blocks_of(stream, most_unpacked)))
+        return _recognised(name, _Rereadable(blocks_of(stream, max_unpacked)))
     except (OSError, RecordError) as error:
         return _refused(name, Format.GAMES, unreadable(error))
     except TilewrightError as error:
@@ -135,7 +135,7 @@ def _looks_like_a_sheet(name: str, source: _Rereadable) -> bool:
 
 
 def _sheet(file: SheetFile) -> Input:
-    from tilewright._formats.totals_sheet import has_totals, totals_in
+    from tilewright._formats.sheets.totals_sheet import has_totals, totals_in
 
     if any(file.has_columns(columns, {}) for columns in _RESULTS_COLUMNS):
         return _refused(file.name, Format.RESULTS, RecordError(_RESULTS))
@@ -150,13 +150,13 @@ def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
     text.more()
     start, items, first = text.window[:10_000], items_in(text), list[Item]()
     for item in items:
-        if first and first[-1].value is None and item.line > first[0].line + MOST_TITLE_ROWS:
+        if first and first[-1].value is None and item.line > first[0].line + MAX_TITLE_ROWS:
             break
         first.append(item)
         if item.is_game:
             source.forget()
             return Input(Format.GAMES, (Entry(name, own.line, own.content) for own in chain(first, items)))
-        if len(first) >= MOST_TITLE_ROWS or sum(map(len, source.kept or ())) > 4 * LARGEST_WHOLE:
+        if len(first) >= MAX_TITLE_ROWS or sum(map(len, source.kept or ())) > 4 * LARGEST_WHOLE:
             break
     if text.failure:
         raise text.failure

@@ -12,10 +12,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from tilewright import _cache
+from tilewright._api.record_format import is_result
+from tilewright._common import cache
 from tilewright._errors import RecordError
 from tilewright._formats.streams import LARGEST_UNPACKED, blocks_of
-from tilewright._play.record_format import is_result
 
 _RESULTS_HEADER = re.compile(
     r"file,line,id,game,status,seat,player,score,win(,score_before,win_before,winner_changed)?(,points_\w+)*,error"
@@ -34,10 +34,10 @@ def remember(path: Path, command: str) -> None:
 
 def note_file(path: Path, suffix: str) -> Path:
     """Names a file in the cache that is about this output."""
-    _cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = _cache.folder() / "outputs"
+    cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = cache.folder() / "outputs"
     folder.mkdir(exist_ok=True)
-    return folder / f"{_cache.digest(str(path))}{suffix}"
+    return folder / f"{cache.digest(str(path))}{suffix}"
 
 
 def writer_of(path: Path) -> str | None:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tilewright._formats.typed_games import HEADER, JSON_START
-from tilewright._sheets.tables import MOST_TITLE_ROWS, SIGNS, STATED_SIGN
-from tilewright._sheets.workbooks import ZIP_MARK
-from tilewright._text import plain
+from tilewright._common.text import plain
+from tilewright._formats.records.typed_games import HEADER, JSON_START
+from tilewright._spreadsheets.tables import MAX_TITLE_ROWS, SIGNS, STATED_SIGN
+from tilewright._spreadsheets.workbooks import ZIP_MARK
 
 WHAT_IS_READ = (
     "tilewright reads records in JSON, typed games that start with `rules:` and `players:`, sheets in CSV or xlsx, "
@@ -59,7 +59,7 @@ def foreign_text(start: str) -> str:
 def is_sheet(pieces: Iterable[str], is_named_so: bool) -> bool:
     """Looks no further than it must, as a pipe may have no more yet. The name counts only where the text fits both."""
     typed_games, has_headings, signs = 0, False, SIGNS
-    for line in islice(_lines(pieces), MOST_TITLE_ROWS):
+    for line in islice(_lines(pieces), MAX_TITLE_ROWS):
         if stated := STATED_SIGN.match(line):
             signs = stated[1]
         elif JSON_START.match(line) or "\0" in line:

@@ -9,8 +9,8 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 
+from tilewright._common.text import decode, encoding_of
 from tilewright._errors import RecordError
-from tilewright._text import decode, encoding_of
 
 LARGEST_UNPACKED = 8_000_000_000  # bytes
 # Even one short record, repeated for ever, packs less tightly than this.
@@ -20,10 +20,10 @@ _ALWAYS_UNPACKED = 1_000_000
 _UNFINISHED = b"\r" + bytes(range(128, 256))  # a line end or a letter that ends so may go on in the next block
 
 
-def blocks_of(stream: io.BufferedReader, most_unpacked: int) -> Iterator[bytes]:
+def blocks_of(stream: io.BufferedReader, max_unpacked: int) -> Iterator[bytes]:
     """Unpacks gzip on the way. Raises OSError or RecordError."""
     if stream.peek(2)[:2] == b"\x1f\x8b":
-        yield from _unpacked(stream, most_unpacked)
+        yield from _unpacked(stream, max_unpacked)
     else:
         yield from iter(lambda: stream.read1(_BLOCK), b"")
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tilewright._common.resources import grammar_file
 from tilewright._errors import RecordError, shortened, suggestion
-from tilewright._resources import grammar_file
-from tilewright._types import LARGEST_NUMBER
+from tilewright._program.types import LARGEST_NUMBER
 
 _REQUIRED = ("format", "rules", "players", "totals")
 _ITEMS: dict[str, type] = {"players": str, "totals": int, "winners": int}

@@ -49,14 +49,14 @@ UNPLAYABLE = 14
 TOO_LONG = 15
 
 SEATS = Size()  # the most players, and one for none
-MOST_MOVES = Size()
+MAX_MOVES = Size()
 ROW = Size()  # a move in a list: its action, then its arguments
 TILE_COUNT = Size()
 DESIGNS = Size()  # and one for none
 ZONES = Size()
 BOARDS = Size()
 ASKS = Size()
-GAUGES = Size()
+COUNTERS = Size()
 FIGURE_COUNT = Size()
 SEGMENTS = Size()
 BUCKET_MASK = Size()
@@ -64,7 +64,7 @@ SITE_COUNT = Size()
 BUCKET_STRIDE = Size()  # from one row of cells to the next
 BOARD_STRIDE = Size()
 EDGE_KINDS = Size()  # what a cell can have on one side: no neighbour, a blank edge, or a terrain
-MOST_COPIES = Size()  # of one design
+MAX_COPIES = Size()  # of one design
 SUPPOSES = Size()  # how many copies of the state `suppose` can need at once
 COPY_WORK = Size()  # the fuel for such a copy
 FORMS = Size()  # a form is an action's word with the types of its arguments
@@ -99,7 +99,7 @@ tile_design = table()
 design_tiles = table()  # its first tile; those of the next design follow its last
 tile_segments = table()  # its first segment; those of the next tile follow its last
 tile_faces = table()  # its first face. A face is a design in one rotation
-tile_luck = table()  # a random key made from its name
+tile_hash_key = table()  # a random key made from its name
 tile_looks = table()  # its distinct rotations are tile_looks up to tile_looks_end
 tile_looks_end = table()
 # Hidden tiles in the same pool cannot be told apart by that player.
@@ -158,11 +158,11 @@ figure_owner = table()
 figure_kind = table()
 player_figures = table()  # his first figure; those of the next player follow his last
 
-# A lane is a thread of play: lane 0 is the game's own, and lane n is player n's while all move at once.
-lane = work()
+# A fiber is a thread of play: fiber 0 is the game's own, and fiber n is player n's while all move at once.
+fiber = work()
 waiting_at = state("SEATS")
 asked = state("SEATS")  # 0 for chance
-lane_busy = state("SEATS")
+fiber_busy = state("SEATS")
 together_count = state()
 is_over = state()
 setup_lines = state()
@@ -176,16 +176,16 @@ silent_seats = state("ACTIONS")  # a bit for each
 
 action_is_default = table()
 action_notation = table()  # for each argument of each action
-action_luck = table()  # a random key made from its word
-action_gauge = table()
+action_hash_key = table()  # a random key made from its word
+action_counter = table()
 ask_site = table()
 ask_default = table()
 ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple
 
 fuel = work()
 supposing = work()
-moves = work("MOST_MOVES * ROW")
-written = work("MOST_MOVES * ROW")
+moves = work("MAX_MOVES * ROW")
+written = work("MAX_MOVES * ROW")
 chosen = work("ROW")
 wanted = work("ROW")
 script = work(f"{SCRIPT_LINES} * ROW")

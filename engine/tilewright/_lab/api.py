@@ -7,18 +7,18 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tilewright._extras import require_extra
+from tilewright._api.bots import BotLike, bots_of
+from tilewright._api.rules_arguments import FunctionsLike, RulesLike, selection_of
+from tilewright._common.arguments import number_within, path_of
+from tilewright._common.extras import require_extra
+from tilewright._common.text import counted
 from tilewright._formats.outputs import Output, check_outputs
 from tilewright._lab.game_files import GameFiles
 from tilewright._lab.progress import compiling, play_all
-from tilewright._lab.results import CompareResult, SimulateResult, SweepResult
+from tilewright._lab.reports.results import CompareResult, SimulateResult, SweepResult
 from tilewright._lab.seating import BotsLike, Seating, seating_for
 from tilewright._lab.simulation import Simulation, purpose_for
-from tilewright._play.bots import BotLike, bots_of
-from tilewright._play.naming import FunctionsLike, RulesLike, selection_of
-from tilewright._play.runtime import Runtime, runtime_for
-from tilewright._text import counted
-from tilewright._values import number_within, path_of
+from tilewright._runtime.runtime import Runtime, runtime_for
 from tilewright._workers.pool import Workers, usable_cores
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from tilewright._lab.sweeps import Varied
 
 File = str | os.PathLike[str] | None
-MOST_GAMES = 10**12
-_MOST_USUAL_JOBS = 8
+MAX_GAMES = 10**12
+_MAX_USUAL_JOBS = 8
 _log = logging.getLogger("tilewright")
 
 
@@ -49,7 +49,7 @@ def simulate(
     functions: FunctionsLike | None = None,
 ) -> SimulateResult:
     """Plays games between bots, and gives mean scores and win rates. The keywords are the command's options."""
-    games, workers = number_within(games, "games", 1, MOST_GAMES), Workers(jobs, scheduler)
+    games, workers = number_within(games, "games", 1, MAX_GAMES), Workers(jobs, scheduler)
     seating, outputs = (
         seating_for(bots, players, seed, max_moves),
         _outputs("simulate", force, csv=csv, records=records),
@@ -153,11 +153,11 @@ def _study(
     scheduler: str | None,
 ) -> Entry:
     from tilewright._lab.findings import findings_of
+    from tilewright._lab.reports.wording import summary_of, warnings_of
     from tilewright._lab.study import Study
-    from tilewright._lab.wording import summary_of, warnings_of
 
-    games = None if games is None else number_within(games, "games", 2, MOST_GAMES)
-    workers = Workers(min(usable_cores(), _MOST_USUAL_JOBS) if jobs is None else jobs, scheduler)
+    games = None if games is None else number_within(games, "games", 2, MAX_GAMES)
+    workers = Workers(min(usable_cores(), _MAX_USUAL_JOBS) if jobs is None else jobs, scheduler)
     runtimes = [side.runtime for side in sides]
     check_outputs(outputs.values(), {file for runtime in runtimes for file in runtime.program.files})
     report, files = outputs.pop("report", None), GameFiles.of(outputs)
@@ -169,11 +169,11 @@ def _study(
         games = games or study.usual_games()
     sums = play_all(study, games, seating.seed, outputs, workers)
     findings = findings_of(study, sums)
-    findings |= {"summary": summary_of(findings), "warnings": warnings_of(findings, seating.most_moves)}
+    findings |= {"summary": summary_of(findings), "warnings": warnings_of(findings, seating.max_moves)}
     _warn_of_far_files(outputs.get("records"), files, runtimes)
     if report:
         try:
-            from tilewright._lab.report import report_of
+            from tilewright._lab.reports.report import report_of
 
             report.write(report_of(command, study, sums, findings).encode(errors="replace"))
         except KeyboardInterrupt:

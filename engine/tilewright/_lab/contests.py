@@ -6,14 +6,14 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tilewright._backends.machine import State
+from tilewright._api.bots import Bot, bot_move
 from tilewright._errors import Problem, RulesError
-from tilewright._kernel.contest import ENDED, OUTSIDE_TO_MOVE
-from tilewright._play.bots import Bot, bot_move
-from tilewright._play.match import Match
-from tilewright._play.notation import split
-from tilewright._play.reading import Reading
-from tilewright._play.runtime import Runtime
+from tilewright._kernel.bots.contest import ENDED, OUTSIDE_TO_MOVE
+from tilewright._runtime.backends.machine import State
+from tilewright._runtime.match import Match
+from tilewright._runtime.notation import split
+from tilewright._runtime.runtime import Runtime
+from tilewright._runtime.state_reader import StateReader
 
 
 @dataclass(slots=True)
@@ -24,11 +24,11 @@ class Contest:
     bots: Sequence[Bot]  # by seat
     seed: int
     state: State = field(init=False)
-    log: array[int] = field(default_factory=lambda: array("i"))  # for each move its lane, then its keys
+    log: array[int] = field(default_factory=lambda: array("i"))  # for each move its fiber, then its keys
     effort: int = 0
     replayed: Match | None = None
 
-    def play(self, most_moves: int) -> Contest:
+    def play(self, max_moves: int) -> Contest:
         machine, width = self.runtime.machine, self.runtime.notation.row + 1
         self.state = self.runtime.opening(len(self.bots))
         with machine.lock:
@@ -37,7 +37,7 @@ class Contest:
             is_answered = False
             while True:
                 try:
-                    stop = machine.call("play_contest", self.state, self.seed, most_moves, is_answered)
+                    stop = machine.call("play_contest", self.state, self.seed, max_moves, is_answered)
                 except RulesError as error:
                     if seat := machine.read("is_thinking", 0, 1)[0]:
                         note = f"This happened in a line of play that the bot `{self.bots[seat - 1]}` was trying out."
@@ -52,7 +52,7 @@ class Contest:
 
     def outside_keys(self) -> tuple[int, ...]:
         match = self.match()
-        seat = match.seat_in(match.lanes()[0])
+        seat = match.seat_in(match.fibers()[0])
         # Other seats' moves at the same time are not counted, as their number is a secret too.
         seed = (self.seed << 36) + (match.seen_by(seat).next_number << 4) + seat
         return match.understood(split(bot_move(match, self.bots[seat - 1], seat, seed)), seat)[1]
@@ -67,12 +67,12 @@ class Contest:
         if self.replayed is None:
             self.replayed = Match(self.runtime, len(self.bots), None, ())
             self.replayed.seed = self.seed
-        for lane, keys in self.moves(self.replayed.next_number - 1):
-            self.replayed.apply(lane, keys, self.replayed.next_number)
+        for fiber, keys in self.moves(self.replayed.next_number - 1):
+            self.replayed.apply(fiber, keys, self.replayed.next_number)
         return self.replayed
 
-    def reading(self) -> Reading:
-        return Reading(self.runtime.notation, self.state)
+    def reading(self) -> StateReader:
+        return StateReader(self.runtime.notation, self.state)
 
     def outcome(self) -> list[int]:
         """Like a row of the kernel's `outcomes`."""

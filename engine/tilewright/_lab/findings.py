@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from tilewright._lab.intervals import LEVEL, Estimate, estimate, games_to_settle, holm, win_rate
 from tilewright._lab.seating import WHOLE_WIN
+from tilewright._lab.statistics.intervals import LEVEL, Estimate, estimate, games_to_settle, holm, win_rate
+from tilewright._lab.statistics.sums import SideSums, StudySums
 from tilewright._lab.study import Side, Study
-from tilewright._lab.sums import SideSums, StudySums
-from tilewright._types import DESIGN
+from tilewright._program.types import DESIGN
 
 Entry = dict[str, Any]
 
@@ -98,11 +98,11 @@ def _usage(side: Side, sums: SideSums, games: int) -> list[Entry]:
     by_players = {action.origin for ask in program.asks if not ask.is_chance for action in ask.actions.values()}
     defaults = {action.origin for action in program.actions if action.is_default}
     rows = []
-    for number, gauge in side.gauges.items():
-        available, used, games_used, points, unknown = sums.gauges[:, number]
-        if gauge.kind != "action" or gauge.origin in by_players:
-            origin = gauge.origin
-            head = {"kind": gauge.kind, "rule": origin.rule, "by": origin.module}
+    for number, counter in side.counters.items():
+        available, used, games_used, points, unknown = sums.counters[:, number]
+        if counter.kind != "action" or counter.origin in by_players:
+            origin = counter.origin
+            head = {"kind": counter.kind, "rule": origin.rule, "by": origin.module}
             rows.append(
                 head
                 | {"file": origin.place.file, "line": origin.place.line, "is_default": origin in defaults}

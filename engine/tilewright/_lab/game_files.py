@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tilewright._api.game import record_of
 from tilewright._formats.outputs import Output
 from tilewright._lab.contests import Contest
 from tilewright._lab.runs import Texts
-from tilewright._play.game import record_of
 
 Played = tuple[int, str, Contest]  # the game's number, the side of a comparison if it is one, and the game
 

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from tilewright._common.text import counted
 from tilewright._display.terminal import console
 from tilewright._formats.outputs import Output
 from tilewright._lab.runs import Job, Run, S
-from tilewright._text import counted
 from tilewright._workers.pool import Workers
 
 _log = logging.getLogger("tilewright")

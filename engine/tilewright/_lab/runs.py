@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
-from tilewright import _cache
+from tilewright._common import cache
 from tilewright._errors import UsageError
 from tilewright._formats.outputs import Output
 from tilewright._formats.own_outputs import note_file
@@ -75,7 +75,7 @@ class Run(Generic[S]):
         # What has gone into a pipe cannot be written again.
         can_go_on = identity is not None and not any(output.is_stream for output in self.outputs.values())
         targets = {name: (output.target, output.is_gzipped) for name, output in self.outputs.items()}
-        self.key = _cache.digest("run", _cache.engine_stamp(), identity, targets) if can_go_on else None
+        self.key = cache.digest("run", cache.engine_stamp(), identity, targets) if can_go_on else None
         self.kept: _Kept[S] = _Kept()
         self.chunk_size = 1
 
@@ -88,7 +88,7 @@ class Run(Generic[S]):
             for output in self.outputs.values():
                 _lock(output, stack)
                 stack.callback(lambda own=output: own.close(keeps_draft=bool(self.key and self.done)))  # type: ignore[misc]
-            kept: _Kept[S] = pickle.loads(entry) if self.key and (entry := _cache.read(self.key)) else _Kept()
+            kept: _Kept[S] = pickle.loads(entry) if self.key and (entry := cache.read(self.key)) else _Kept()
             if 0 < kept.games <= self.games and all(draft.is_intact() for draft in kept.drafts.values()):
                 self.kept = kept
             for name, output in self.outputs.items():
@@ -124,13 +124,13 @@ class Run(Generic[S]):
             self.keep()
             raise
         if self.key:
-            _cache.forget(self.key)
+            cache.forget(self.key)
         assert self.kept.sums is not None
         return self.kept.sums
 
     def keep(self) -> None:
         if self.key and self.done:
-            _cache.write(self.key, pickle.dumps(self.kept))
+            cache.write(self.key, pickle.dumps(self.kept))
 
     def chunks(self, jobs: int) -> Iterator[range]:
         start = self.done

@@ -6,11 +6,11 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tilewright._api.bots import Bot, BotError, BotLike, bots_of
+from tilewright._common.arguments import number_within, whole_number
 from tilewright._errors import Problem, RulesError, TilewrightError, UsageError
 from tilewright._lab.contests import Contest
-from tilewright._play.bots import Bot, BotError, BotLike, bots_of
-from tilewright._play.runtime import Runtime, mixed_bits
-from tilewright._values import number_within, whole_number
+from tilewright._runtime.runtime import Runtime, mixed_bits
 
 BotsLike = BotLike | Sequence[BotLike]
 WHOLE_WIN = 27_720  # can be shared evenly by up to twelve
@@ -20,7 +20,7 @@ WHOLE_WIN = 27_720  # can be shared evenly by up to twelve
 class Seating:
     bots: tuple[Bot, ...]  # by seat, in the first game
     seed: int
-    most_moves: int = 10_000
+    max_moves: int = 10_000
 
     @property
     def players(self) -> int:
@@ -33,7 +33,7 @@ class Seating:
 
     def play(self, runtime: Runtime, number: int, bots: Sequence[Bot] | None = None) -> Contest:
         try:
-            return Contest(runtime, bots or rotated(self.bots, number), self.first_seed + number).play(self.most_moves)
+            return Contest(runtime, bots or rotated(self.bots, number), self.first_seed + number).play(self.max_moves)
         except (RulesError, BotError) as error:
             raise self.located(error, number) from None
 

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tilewright._api.bots import Bot
 from tilewright._errors import RulesError
 from tilewright._kernel.memory import GAMES_AT_ONCE
 from tilewright._lab.game_files import GameFiles
 from tilewright._lab.runs import Texts
 from tilewright._lab.seating import WHOLE_WIN, Seating
-from tilewright._play.bots import Bot
-from tilewright._play.reading import Reading
-from tilewright._play.runtime import Runtime
 from tilewright._program import Purpose
+from tilewright._runtime.runtime import Runtime
+from tilewright._runtime.state_reader import StateReader
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class Simulation:
         opening = self.runtime.opening(seating.players)
         with machine.lock:
             try:
-                machine.call("play_many", opening, seating.first_seed + start, count, seating.most_moves)
+                machine.call("play_many", opening, seating.first_seed + start, count, seating.max_moves)
             except RulesError as error:
                 raise seating.located(error, start + machine.read("games_done", 0, 1)[0]) from None
             rows = machine.read("outcomes", 0, count * size)
@@ -103,7 +103,7 @@ class Simulation:
         state = list(self.runtime.opening(players))
         start = program.offset("category_score")
         state[start : start + len(tally.points)] = tally.points
-        totals = Reading(self.runtime.notation, state).categories()
+        totals = StateReader(self.runtime.notation, state).categories()
         bots = list(map(str, self.seating.bots))
         return {
             "rules": self.runtime.name(Path.cwd()),

@@ -5,20 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tilewright._api.bots import Bot
 from tilewright._errors import RulesError
 from tilewright._lab.contests import Contest
 from tilewright._lab.game_files import GameFiles, Played
-from tilewright._lab.metrics import Edge, Metric, edge_values, metrics_of, values_of, win_shares
 from tilewright._lab.runs import Texts
 from tilewright._lab.seating import Seating, rotated
-from tilewright._lab.sums import Highlight, StudySums, best_of, side_sums
+from tilewright._lab.statistics.metrics import Edge, Metric, edge_values, metrics_of, values_of, win_shares
+from tilewright._lab.statistics.sums import Highlight, StudySums, best_of, side_sums
 from tilewright._lab.watching import Watched, watch
-from tilewright._play.bots import Bot
-from tilewright._play.runtime import Runtime
-from tilewright._program import Gauge
+from tilewright._program import RuleCounter
+from tilewright._runtime.runtime import Runtime
 
 EDGE_EVERY = 4  # where the edge needs games of its own, so many seeds have one
-MOST_USUAL_GAMES, FEWEST_USUAL_GAMES = 2000, 20
+MAX_USUAL_GAMES, FEWEST_USUAL_GAMES = 2000, 20
 _PILOT_GAMES = 4
 # Moves tried, times the size of the state: about fifteen seconds of one core.
 _USUAL_EFFORT_OF_A_SIDE = 6 * 10**10
@@ -31,8 +31,8 @@ class Side:
     settings: tuple[tuple[str, str], ...] = ()  # in a sweep, what sets it apart
 
     @property
-    def gauges(self) -> dict[int, Gauge]:
-        return self.runtime.able_to("watch").program.gauges
+    def counters(self) -> dict[int, RuleCounter]:
+        return self.runtime.able_to("watch").program.counters
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ class Study:
         while played < _PILOT_GAMES and spent < allowed // 50:
             spent += sum(self.game(side, played).effort * len(side.runtime.initial_state) for side in self.sides)
             played += 1
-        games = min(allowed * played // max(spent, 1), MOST_USUAL_GAMES)
+        games = min(allowed * played // max(spent, 1), MAX_USUAL_GAMES)
         return max(games - games % (100 if games > 500 else 10), FEWEST_USUAL_GAMES)
 
     def game(self, side: Side, number: int) -> _Game:
@@ -139,7 +139,11 @@ class Study:
         """Games drift apart by chance too, so what the variant's own lines did comes before the change in scores."""
         points, uses = [], []
         for side, game in pair[-len(self.sides) :]:
-            own = [(number, gauge.kind) for number, gauge in side.gauges.items() if gauge.origin.module in self.focus]
+            own = [
+                (number, counter.kind)
+                for number, counter in side.counters.items()
+                if counter.origin.module in self.focus
+            ]
             points.append(sum(game.watched.points[number] for number, kind in own if kind != "action"))
             uses.append(sum(game.watched.used[number] for number, _ in own))
         first, second = (game.contest.reading().by_seat("score") for _, game in pair)
@@ -149,7 +153,7 @@ class Study:
 
 def _meaning(runtime: Runtime, module: str) -> tuple[object, ...]:
     """What sets a variant apart from itself on another side: its parameters, and the files in which its lines stand."""
-    gauges = runtime.able_to("watch").program.gauges.values()
-    paths = {gauge.origin.place.file for gauge in gauges if gauge.origin.module == module}
+    counters = runtime.able_to("watch").program.counters.values()
+    paths = {counter.origin.place.file for counter in counters if counter.origin.module == module}
     files = frozenset((path, runtime.program.files.get(path)) for path in paths)  # two texts can have one name
     return files, *(parameter.value for parameter in runtime.program.parameters if parameter.module == module)

@@ -1,4 +1,4 @@
-"""Plays a finished game again under the gauges."""
+"""Plays a finished game again under the counters."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from tilewright._lab.contests import Contest
 class Watched:
     decisions: int
     lead_changes: int
-    # By gauge.
+    # By counter.
     available: Sequence[int]
     used: Sequence[int]
     points: Sequence[int]
@@ -30,7 +30,7 @@ def watch(contest: Contest) -> Watched:
     runtime = contest.runtime.able_to("watch")
     machine, sizes = runtime.machine, runtime.program.sizes
     width = runtime.notation.row + 1
-    essential = array("i", [0]) * sizes["GAUGES"]
+    essential = array("i", [0]) * sizes["COUNTERS"]
     with machine.lock:
         while True:
             state = runtime.initial_state[:]
@@ -49,7 +49,7 @@ def watch(contest: Contest) -> Watched:
                 essential[muted] = 1
         decisions, lead_changes = (machine.read(name, 0, 1)[0] for name in ("decisions", "lead_changes"))
         available, used, points = (
-            machine.read(f"gauge_{name}", 0, sizes["GAUGES"]) for name in ("available", "used", "points")
+            machine.read(f"counter_{name}", 0, sizes["COUNTERS"]) for name in ("available", "used", "points")
         )
         offered, picked, built = (
             machine.read(f"design_{name}", 0, sizes["DESIGNS"]) for name in ("offered", "picked", "built")

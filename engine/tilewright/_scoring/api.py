@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from tilewright._api.records import Record
+from tilewright._api.rules_arguments import FunctionsLike, RulesLike, additions_of, selection_of
 from tilewright._display.blocks import Block
 from tilewright._errors import UsageError
 from tilewright._formats.entries import Entry, content_of
-from tilewright._play.naming import FunctionsLike, RulesLike, additions_of, selection_of
-from tilewright._play.records import Record
 from tilewright._scoring.batch import Batch, Scored
 from tilewright._scoring.results import MissingPoints, Row, ScoreResult, rows_of
 from tilewright._scoring.rules_choice import RulesChoice

@@ -18,7 +18,7 @@ from tilewright._formats.inputs import Format, open_input, suffix_of
 from tilewright._formats.outputs import STANDARD_INPUT, Output, Readable, is_same_file, protect, status_of
 from tilewright._scoring.results import ScoreResult
 from tilewright._scoring.scorer import Scorer
-from tilewright._sheets.tables import SheetFile
+from tilewright._spreadsheets.tables import SheetFile
 from tilewright._workers.pool import Workers, in_chunks
 
 _CHUNK = 64
@@ -118,8 +118,8 @@ class Batch:
             return NO_RECORDS if suffix_of(first.file) in (".txt", ".csv", ".tsv") else None
         if not isinstance(sheet := first.content, SheetFile):
             return None
-        from tilewright._formats.position_rows import resembles_boards
-        from tilewright._formats.totals_sheet import resembles_totals
+        from tilewright._formats.sheets.position_rows import resembles_boards
+        from tilewright._formats.sheets.totals_sheet import resembles_totals
 
         try:
             if sheet.stated_rules() or resembles_totals(sheet):

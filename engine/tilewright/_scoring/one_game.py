@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from itertools import islice
 
+from tilewright._api.records import Record, read_record
 from tilewright._errors import TilewrightError, UsageError, shortened
 from tilewright._formats.entries import Entry
 from tilewright._formats.inputs import open_input
 from tilewright._formats.totals import Totals
-from tilewright._play.match import Match
-from tilewright._play.records import Record, read_record
-from tilewright._play.runtime import Runtime
+from tilewright._runtime.match import Match
+from tilewright._runtime.runtime import Runtime
 from tilewright._scoring.scorer import with_whole_moves
 
 

@@ -10,24 +10,24 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tilewright._build import checked_rules, compiled
-from tilewright._check.checker import MOST_TILES, Design
-from tilewright._check.printed import read_tile
+from tilewright._common.threads import locked_property
+from tilewright._compiler.check.checker import MAX_TILES, Design
+from tilewright._compiler.check.printed import read_tile
+from tilewright._compiler.emit.tables import sizes_of, tables_of
+from tilewright._compiler.syntax.node import ABSENT, Node
 from tilewright._errors import mistake
-from tilewright._lower.tables import sizes_of, tables_of
-from tilewright._play.runtime import Runtime
-from tilewright._play.trace import Tracer
+from tilewright._loading import checked_rules, compiled
 from tilewright._program import Program, Purpose, index_mask
-from tilewright._syntax.node import ABSENT, Node
-from tilewright._threads import locked_property
-from tilewright._types import DESIGN
+from tilewright._program.types import DESIGN
+from tilewright._runtime.explain.trace import Tracer
+from tilewright._runtime.runtime import Runtime
 
 _ROOM = 128
 
 
 class WithOwnTiles(Runtime):
     def __init__(self, rules: Runtime, tiles: list[Node], backend: str) -> None:
-        if len(tiles) > (most := MOST_TILES - rules.program.sizes["TILE_COUNT"]):
+        if len(tiles) > (most := MAX_TILES - rules.program.sizes["TILE_COUNT"]):
             raise mistake(f"With these rules a sheet has at most {most:,} tiles. Split it.", tiles[most].place)
         is_plain = not any(count or any(item.kind != "column" for item in face) for _, _, count, face in tiles)
         self.mould = _blank_mould(rules) if is_plain and len(tiles) <= _ROOM <= most else _Mould(rules, tiles)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from tilewright._errors import IllegalMove, Place, RulesError, listing, mistake, shortened
-from tilewright._formats.position_rows import PositionRows, SetupLine, resembles_boards
-from tilewright._formats.totals_sheet import COLUMNS_OF_TOTALS
-from tilewright._play.notation import Unreadable
-from tilewright._play.runtime import Runtime
+from tilewright._formats.sheets.position_rows import PositionRows, SetupLine, resembles_boards
+from tilewright._formats.sheets.totals_sheet import COLUMNS_OF_TOTALS
+from tilewright._runtime.notation import Unreadable
+from tilewright._runtime.runtime import Runtime
 from tilewright._scoring.results import ScoreResult, result_of
-from tilewright._sheets.tables import SheetFile
+from tilewright._spreadsheets.tables import SheetFile
 
 _LARGEST = 1_000_000  # characters
 

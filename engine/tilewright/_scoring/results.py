@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal, Required, TypedDict
 
+from tilewright._api.game import Game
+from tilewright._api.records import Record, read_record
 from tilewright._errors import IllegalMove, RulesError, TilewrightError, shortened, suggestion
 from tilewright._formats.entries import Entry
 from tilewright._formats.totals import Totals
-from tilewright._host import catalogue
-from tilewright._play.game import Game
-from tilewright._play.records import Record, read_record
-from tilewright._play.runtime import Runtime
+from tilewright._plugins import catalogue
+from tilewright._runtime.runtime import Runtime
 
 Row = dict[str, Any]
 

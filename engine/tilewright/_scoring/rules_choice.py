@@ -8,17 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from tilewright._build import build, completed, split_by_game
 from tilewright._errors import TilewrightError, mistake
-from tilewright._host import catalogue
-from tilewright._play.runtime import Runtime, chosen_backend, runtime_for
+from tilewright._loading import build, completed, split_by_game
+from tilewright._plugins import catalogue
+from tilewright._runtime.runtime import Runtime, chosen_backend, runtime_for
 from tilewright._selection import Selection, select
 
 Named = str | tuple[str, ...]  # as a record names its rules
 Finder = Callable[[Named, str], Selection]  # from those, and the record's file
 # The rules that a game names; those that stand in for them, if any do; and those with the additions too.
 Role = Literal["own", "base", "full"]
-_MOST_KEPT = 64
+_MAX_KEPT = 64
 
 
 def beside_the_file(named: Named, file: str) -> Selection:
@@ -51,7 +51,7 @@ class RulesChoice:
     def runtime(self, role: Role, named: Named = "", file: str = "") -> Runtime:
         key = self.key(role, named, file)
         if key not in self.loaded:
-            if len(self.loaded) >= _MOST_KEPT:
+            if len(self.loaded) >= _MAX_KEPT:
                 del self.loaded[next(iter(self.loaded))]
             self.loaded[key] = self.load(role, named, file)
         if isinstance(found := self.loaded[key], TilewrightError):

@@ -5,16 +5,16 @@ from __future__ import annotations
 import contextlib
 from dataclasses import dataclass, replace
 
+from tilewright._api.records import Record, stale_warning
 from tilewright._errors import IllegalMove, RecordError, TilewrightError
 from tilewright._formats.entries import Entry
+from tilewright._formats.records.typed_games import is_typed
 from tilewright._formats.totals import Totals
-from tilewright._formats.typed_games import is_typed
-from tilewright._play.notation import split
-from tilewright._play.records import Record, stale_warning
-from tilewright._play.runtime import Runtime
+from tilewright._runtime.notation import split
+from tilewright._runtime.runtime import Runtime
 from tilewright._scoring.results import ScoreResult, refusal_of, result_of, result_of_totals
 from tilewright._scoring.rules_choice import Named, Role, RulesChoice
-from tilewright._sheets.tables import SheetFile
+from tilewright._spreadsheets.tables import SheetFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,7 @@ class Scorer:
 def own_rules_of(entry: Entry) -> Named:
     content = entry.content
     if isinstance(content, SheetFile):
-        from tilewright._formats.totals_sheet import COLUMNS_OF_TOTALS
+        from tilewright._formats.sheets.totals_sheet import COLUMNS_OF_TOTALS
 
         if (stated := content.stated_rules()) is None:
             raise RecordError(
@@ -117,7 +117,7 @@ def own_rules_of(entry: Entry) -> Named:
 def with_whole_moves(record: Record, runtime: Runtime) -> Record:
     if not is_typed(record):
         return record
-    from tilewright._formats.spelling import spelt_out
+    from tilewright._formats.records.spelling import spelt_out
 
     return spelt_out(record, runtime)
 

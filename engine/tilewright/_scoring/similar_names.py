@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 _SHORTEST_WITH_A_SLIP = 4  # letters; among shorter names, one letter makes another name
-_MOST_OF_A_KIND = 8
+_MAX_OF_A_KIND = 8
 _WITHOUT_MARKS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "a", "œ": "o", "\u0131": "i"})
 
 
@@ -25,7 +25,7 @@ class SimilarNames:
             for other in others:
                 self.similar[key].add(other)
                 self.similar[other].add(key)
-            if len(others) < _MOST_OF_A_KIND:
+            if len(others) < _MAX_OF_A_KIND:
                 others.append(key)
 
     def add_game(self, keys: Collection[str]) -> None:

@@ -12,16 +12,16 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
+from tilewright._common.text import caseless, counted, name_key
 from tilewright._errors import listing
 from tilewright._scoring.results import Row, ScoreResult, short_number
 from tilewright._scoring.similar_names import SimilarNames
-from tilewright._text import caseless, counted, name_key
 
 if TYPE_CHECKING:
     import sqlite3
 
 _DATE = re.compile(r"^([0-9]{1,4})[-./] ?([0-9]{1,2})[-./] ?([0-9]{1,4})(?:[ t]0?0:00(?::00)?)?(?= |$)")
-_MOST_NOTES = 20
+_MAX_NOTES = 20
 
 
 class GameStanding(TypedDict):
@@ -111,7 +111,7 @@ class Standings:
             self.met.execute("INSERT INTO games VALUES (?, ?)", [marks[0], json.dumps(file)])
         if (earlier := self.file_with(ascii(outcome))) is None:
             self.met.execute("INSERT INTO games VALUES (?, ?)", [ascii(outcome), json.dumps(file)])
-        elif earlier != json.dumps(file) and len(self.copies) < _MOST_NOTES:
+        elif earlier != json.dumps(file) and len(self.copies) < _MAX_NOTES:
             self.copies[json.loads(earlier), file] += 1
         return None
 
@@ -147,13 +147,13 @@ class Standings:
     def warnings(self) -> list[str]:
         """Points out games that may count twice, and names that may be one player's, or two players'."""
         found = list(dict.fromkeys(self.doubts()))
-        more = [f"There are {len(found) - _MOST_NOTES:,} more such names; the JSON has them under `similar_to`."]
+        more = [f"There are {len(found) - _MAX_NOTES:,} more such names; the JSON has them under `similar_to`."]
         copies = [
             f"{later} has {counted(count, 'game')} with the same players and scores as in {first}. Both count, as they "
             "share no id. If one file is a copy, remove it."
             for (first, later), count in self.copies.items()
         ]
-        return copies + found[:_MOST_NOTES] + more * (len(found) > _MOST_NOTES)
+        return copies + found[:_MAX_NOTES] + more * (len(found) > _MAX_NOTES)
 
     def doubts(self) -> Iterator[str]:
         for key, player in self.players.items():

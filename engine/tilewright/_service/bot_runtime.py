@@ -5,11 +5,11 @@ from __future__ import annotations
 import threading
 import weakref
 
-from tilewright._backends.native_support import CompilerFailed
-from tilewright._build import build
-from tilewright._play.runtime import Runtime, chosen_backend
-from tilewright._service.shelf import ready
-from tilewright._threads import lock_for
+from tilewright._common.threads import lock_for
+from tilewright._loading import build
+from tilewright._runtime.backends.native_support import CompilerFailed
+from tilewright._runtime.runtime import Runtime, chosen_backend
+from tilewright._service.offered_rules import ready
 
 _compilers = threading.BoundedSemaphore(2)  # each takes a core, and some hundred megabytes
 _kept: weakref.WeakKeyDictionary[Runtime, dict[str, Runtime]] = weakref.WeakKeyDictionary()
@@ -40,6 +40,6 @@ def bot_runtime(played: Runtime, backend: str) -> Runtime:
 def _lacks_native_code(played: Runtime) -> bool:
     if chosen_backend("auto") != "native":
         return False
-    from tilewright._backends.native import is_compiled
+    from tilewright._runtime.backends.native import is_compiled
 
     return not is_compiled(build(played.selection, "search", played.program.files))

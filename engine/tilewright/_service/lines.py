@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tilewright._common.text import decode
 from tilewright._errors import TilewrightError, shortened
 from tilewright._service.failures import Failure, error_data
 from tilewright._service.operations import LIMITS
 from tilewright._service.service import Service
-from tilewright._text import decode
 
 _DEEPEST = 60
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from tilewright._kernel.cells import FARTHEST
-from tilewright._pictures.art import SEAT_COLOURS, Art, art_of, picture_of_tile
-from tilewright._pictures.designs import Design
-from tilewright._pictures.svg import Block
-from tilewright._play.runtime import Runtime
-from tilewright._types import BOARD, FIGURE_ZONE, TERRAIN
+from tilewright._kernel.board.cells import FARTHEST
+from tilewright._program.types import BOARD, FIGURE_ZONE, TERRAIN
+from tilewright._render.art import SEAT_COLOURS, Art, art_of, picture_of_tile
+from tilewright._render.designs import Design
+from tilewright._render.svg import Block
+from tilewright._runtime.runtime import Runtime
 
 Entry = dict[str, Any]
 FIGURE_SIZE = 44

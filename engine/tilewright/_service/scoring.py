@@ -15,11 +15,11 @@ from tilewright._scoring.rules_choice import Named, RulesChoice
 from tilewright._scoring.scorer import Scorer
 from tilewright._selection import Selection
 from tilewright._service.failures import Failure
+from tilewright._service.offered_rules import OfferedRules
 from tilewright._service.operations import LIMITS
-from tilewright._service.shelf import Shelf
 
 
-def results_of(given: Mapping[str, Any], shelf: Shelf, backend: str) -> list[ScoreResult]:
+def results_of(given: Mapping[str, Any], shelf: OfferedRules, backend: str) -> list[ScoreResult]:
     entries, met = _entries(given), set[Selection]()
 
     def on_offer(named: Named, _file: str) -> Selection:

@@ -8,27 +8,27 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from tilewright._api.bots import Bot, bot_named
+from tilewright._api.record_format import checked_record
+from tilewright._api.records import resumed, stale_warning
 from tilewright._errors import IllegalMove, shortened, suggestion
-from tilewright._host import BUILT_IN_BOTS, catalogue
-from tilewright._pictures.art import picture_of_tile
-from tilewright._pictures.position import picture_of_view
-from tilewright._play.bots import Bot, bot_named
-from tilewright._play.match import Match
-from tilewright._play.record_format import checked_record
-from tilewright._play.records import resumed, stale_warning
-from tilewright._play.runtime import Runtime, chosen_backend
+from tilewright._plugins import BUILT_IN_BOTS, catalogue
+from tilewright._render.art import picture_of_tile
+from tilewright._render.position import picture_of_view
+from tilewright._runtime.match import Match
+from tilewright._runtime.runtime import Runtime, chosen_backend
 from tilewright._service.failures import Failure, refusal_data, without_folders
+from tilewright._service.offered_rules import OfferedRules, ready
 from tilewright._service.operations import LIMITS, OPERATIONS
 from tilewright._service.pieces import pieces_of
 from tilewright._service.scoring import results_of
-from tilewright._service.shelf import Shelf, ready
 from tilewright._service.store import Store
 from tilewright._service.table import Caller, Table
 from tilewright._service.tables import Tables
 from tilewright._version import VERSION
 
 Entry = dict[str, Any]
-USUAL_MOST_GAMES = 10_000
+USUAL_MAX_GAMES = 10_000
 
 
 class Service:
@@ -37,11 +37,11 @@ class Service:
         load: Iterable[Path] = (),
         database: Path | None = None,
         backend: str = "auto",
-        most_games: int = USUAL_MOST_GAMES,
+        max_games: int = USUAL_MAX_GAMES,
     ) -> None:
         chosen_backend(backend)
-        self.shelf = Shelf(load)
-        self.tables = Tables(Store(database), backend, most_games)
+        self.shelf = OfferedRules(load)
+        self.tables = Tables(Store(database), backend, max_games)
 
     def call(self, name: str, request: Mapping[str, Any]) -> Entry:
         """Raises TilewrightError."""
@@ -168,6 +168,6 @@ def _bot(name: str) -> Bot:
 def _image(svg: str, given: Entry) -> Entry:
     if given.get("format") != "png":
         return {"svg": svg}
-    from tilewright._pictures.png import png_of
+    from tilewright._render.png import png_of
 
     return {"png": base64.b64encode(png_of(svg)).decode()}

@@ -48,7 +48,7 @@ def stored_game(store: Store, name: str) -> StoredGame | None:
 
 def _status(fixed: dict[str, Any], progress: dict[str, Any]) -> Status:
     try:
-        is_over = progress["is_over"] if "is_over" in progress else not stored_match(fixed, progress, "python").lanes()
+        is_over = progress["is_over"] if "is_over" in progress else not stored_match(fixed, progress, "python").fibers()
     except TilewrightError:  # its rules may no longer be installed
         return "unknown"
     return "finished" if is_over else "in_progress"

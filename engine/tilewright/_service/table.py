@@ -12,14 +12,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tilewright._api.bots import Bot, bot_move
+from tilewright._api.game import Game, record_of
 from tilewright._errors import IllegalMove
-from tilewright._play.bots import Bot, bot_move
-from tilewright._play.events import Chronicle
-from tilewright._play.game import Game, record_of
-from tilewright._play.match import MOST_IN_A_ROW, Match
-from tilewright._play.notation import Move
-from tilewright._play.options import actions_of, options_of
-from tilewright._play.runtime import mixed_bits
+from tilewright._runtime.match import MAX_IN_A_ROW, Match
+from tilewright._runtime.notation import Move
+from tilewright._runtime.runtime import mixed_bits
+from tilewright._runtime.views.events import Chronicle
+from tilewright._runtime.views.options import actions_of, options_of
 from tilewright._service.bot_runtime import bot_runtime
 from tilewright._service.failures import Failure, without_folders
 from tilewright._service.undoing import undone_by_host, undone_by_seat
@@ -83,13 +83,13 @@ class Table:
         seen = self.match.seen_by(caller.seat)
         if seen.is_chance:
             return options_of(seen, 0) if caller.is_host else []
-        lane = seen.lane_of(caller.seat) if caller.seat else None
-        return [] if lane is None else options_of(seen, lane)
+        fiber = seen.fiber_of(caller.seat) if caller.seat else None
+        return [] if fiber is None else options_of(seen, fiber)
 
     def actions(self, caller: Caller) -> list[Entry]:
         seen = self.match.seen_by(caller.seat)
-        lane = seen.lane_of(caller.seat) if caller.seat and not seen.is_chance else None
-        return [] if lane is None else actions_of(seen, lane)
+        fiber = seen.fiber_of(caller.seat) if caller.seat and not seen.is_chance else None
+        return [] if fiber is None else actions_of(seen, fiber)
 
     def state(self, caller: Caller, since: int = -1) -> Entry:
         return {
@@ -124,7 +124,7 @@ class Table:
 
     def record(self, caller: Caller) -> Entry:
         match, record = self.match, record_of(self.match, _NOWHERE)
-        if caller.is_host or not match.lanes():
+        if caller.is_host or not match.fibers():
             return record
         if match.runtime.program.sizes["HAS_SECRETS"] or match.unfinished_together() or self.hides_a_move(caller.seat):
             raise Failure("forbidden", "The record holds secrets, so until the game is over only the host gets it.")
@@ -174,19 +174,19 @@ class Table:
         return bot_move(twin, bot, seat, seed)
 
     def with_bots_moved(self, match: Match) -> Match:
-        for _ in range(MOST_IN_A_ROW):
-            seat = next((seat for seat in map(match.seat_in, match.lanes()) if seat in self.bots), None)
+        for _ in range(MAX_IN_A_ROW):
+            seat = next((seat for seat in map(match.seat_in, match.fibers()) if seat in self.bots), None)
             if seat is None:
                 return match
             match.play(self.choice(match, self.bots[seat], seat), seat, match.next_number)
             match.play_chance()
-        raise Failure("rules", f"The bots made {MOST_IN_A_ROW:,} moves in a row, with no end in sight.")
+        raise Failure("rules", f"The bots made {MAX_IN_A_ROW:,} moves in a row, with no end in sight.")
 
     def undos_after(self, match: Match, caller: Caller) -> list[int]:
         """A seat's count goes up if it knew of a move that `match` lacks; the caller's always, to stop a retry."""
 
         def known(own: Match, seat: int) -> list[tuple[int, tuple[int, ...]]]:
-            return [(played.lane, played.keys) for played in own.seen_by(seat).in_record_order()]
+            return [(played.fiber, played.keys) for played in own.seen_by(seat).in_record_order()]
 
         return [
             count + (seat == caller.seat or known(match, seat) != known(self.match, seat))

@@ -13,26 +13,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from tilewright._backends import native_support
-from tilewright._play.bots import Bot, bot_named
-from tilewright._play.game import record_of
-from tilewright._play.match import Match
-from tilewright._play.records import resumed
-from tilewright._play.runtime import Runtime, kept
+from tilewright._api.bots import Bot, bot_named
+from tilewright._api.game import record_of
+from tilewright._api.records import resumed
+from tilewright._runtime.backends import native_support
+from tilewright._runtime.match import Match
+from tilewright._runtime.runtime import Runtime, kept
 from tilewright._selection import Selection
 from tilewright._service.failures import Failure
-from tilewright._service.shelf import ready
+from tilewright._service.offered_rules import ready
 from tilewright._service.store import Store
 from tilewright._service.table import Caller, Table, token_hash
 
 # What stays in memory. Compiled rules take up to 10 MB with their bots, which is far more than a game does.
-_MOST_GAMES, _MOST_RUNTIMES = 200, 16
+_MAX_GAMES, _MAX_RUNTIMES = 200, 16
 
 
 class Tables:
     def __init__(self, store: Store, backend: str, most: int) -> None:
         # A service runs for long, and strangers choose its rules.
-        native_support.compiles_in_child, kept.most = True, _MOST_RUNTIMES
+        native_support.compiles_in_child, kept.most = True, _MAX_RUNTIMES
         self.store = store
         self.backend = "python" if backend == "auto" else backend
         self.bot_backend = backend
@@ -77,7 +77,7 @@ class Tables:
             self.open[table.name] = table
             self.latest.pop(table, None)
             self.latest[table] = table.match.runtime
-            while len(self.latest) > _MOST_GAMES or len(set(self.latest.values())) > _MOST_RUNTIMES:
+            while len(self.latest) > _MAX_GAMES or len(set(self.latest.values())) > _MAX_RUNTIMES:
                 del self.latest[next(iter(self.latest))]
 
     @contextmanager
@@ -145,7 +145,7 @@ def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
         "record": record_of(match, Path.cwd()),
         "order": _order_of_arrival(match),
         "undos": undos,
-        "is_over": not match.lanes(),
+        "is_over": not match.fibers(),
         "changed": datetime.now(UTC).isoformat(timespec="seconds"),
     }
 
@@ -157,7 +157,7 @@ def _order_of_arrival(match: Match) -> list[int]:
     """
     history, order = match.history(), list[int]()
     for _, step in itertools.groupby(range(len(history)), key=lambda index: history[index].together):
-        order += sorted(step, key=lambda index: history[index].lane)
+        order += sorted(step, key=lambda index: history[index].fiber)
     arrival = sorted(range(len(order)), key=order.__getitem__)
     return [] if arrival == sorted(arrival) else arrival
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import copy
 from collections.abc import Collection
 
-from tilewright._play.events import changed
-from tilewright._play.match import Match, Played
+from tilewright._runtime.match import Match, Played
+from tilewright._runtime.views.events import changed
 from tilewright._service.failures import Failure
 
 
@@ -32,7 +32,7 @@ def undone_by_seat(match: Match, seat: int, previous: Match | None = None) -> Ma
         own = [played for played in history if played.together == together and played.seat == seat]
         if own:
             return _with_history(match, [played for played in history if played is not own[-1]])
-    elif match.lanes() and history and history[-1].seat == seat and not history[-1].together:
+    elif match.fibers() and history and history[-1].seat == seat and not history[-1].together:
         is_one_move_back = previous is not None and previous.last is history[-1].before
         earlier = previous if previous and is_one_move_back else _with_history(match, history[:-1])
         if not _shows_more(earlier, match):

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
+from tilewright._common.extras import require_extra
 from tilewright._errors import TilewrightError, UsageError, shortened
-from tilewright._extras import require_extra
 from tilewright._workers.cluster_versions import check_scheduler, checked_workers, release, sealed_call
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<p
 _PATIENCE = 10  # seconds, for the scheduler to answer
 _PATIENCE_FOR_WORKERS = 60
 _ROLL_CALL = 1  # seconds between two looks at who has joined or left
-_MOST_SENDINGS = 4  # of one task
+_MAX_SENDINGS = 4  # of one task
 _LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
 _DYING = "The cluster's workers keep dying, perhaps for lack of memory."
 
@@ -108,7 +108,7 @@ class _Cluster:
         """A task whose workers have all gone would wait for ever, so it is sent again to those that are here now."""
         if sent.future.done() or sent.workers & self.threads.keys():
             return sent
-        if sent.sendings == _MOST_SENDINGS:
+        if sent.sendings == _MAX_SENDINGS:
             raise TilewrightError(_DYING)
         return self.send(sent.call, sent.sendings + 1)
 

@@ -10,7 +10,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from tilewright import _cache
+from tilewright._common import cache
 from tilewright._errors import TilewrightError
 from tilewright._version import VERSION
 
@@ -35,7 +35,7 @@ def release() -> str:
     """The same for two installations of the same code and rules, wherever they lie."""
     homes = [Path(str(resources.files(f"tilewright{part}"))) for part in ("", ".grammar", ".plugins", ".rulesets")]
     files = {file for home in homes for file in home.rglob("*") if file.suffix in (".py", ".rules", ".lark")}
-    digest = _cache.digest(sorted(file.read_text(encoding="utf-8") for file in files))
+    digest = cache.digest(sorted(file.read_text(encoding="utf-8") for file in files))
     return f"tilewright {VERSION} (code {digest[:12]}) on Python {_PYTHON}"
 
 

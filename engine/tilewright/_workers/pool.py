@@ -14,14 +14,14 @@ from itertools import islice
 from types import ModuleType
 from typing import TypeVar
 
+from tilewright._common.arguments import number_within
 from tilewright._errors import TilewrightError
-from tilewright._values import number_within
 
 T = TypeVar("T")
 R = TypeVar("R")
 _HIDING = threading.Lock()
 _ORIGIN = ("__file__", "__spec__")
-_MOST_DEATHS = 3  # in a row, with no task finished in between
+_MAX_DEATHS = 3  # in a row, with no task finished in between
 
 
 def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -67,7 +67,7 @@ def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iter
 
     unfinished: deque[T] = deque()
     deaths = 0
-    while deaths < _MOST_DEATHS:
+    while deaths < _MAX_DEATHS:
         others = set(active_children())
         pool = ProcessPoolExecutor(jobs, get_context("spawn"), _serve_the_parent)
         try:

@@ -10,11 +10,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from tilewright._api.game import Game
+from tilewright._common.arguments import whole_number
 from tilewright._errors import UsageError, listing
-from tilewright._kernel.cells import FARTHEST
-from tilewright._play.game import Game
-from tilewright._types import LARGEST_NUMBER
-from tilewright._values import whole_number
+from tilewright._kernel.board.cells import FARTHEST
+from tilewright._program.types import LARGEST_NUMBER
 from tilewright.adapters._codes import HIDDEN, WIDTHS
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._frames import pixels_of, text_of
@@ -112,7 +112,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._pass_on()
 
     def _pass_on(self) -> None:
-        mover, is_over = self._episode.mover, self._episode.match.lane_of(None) is None
+        mover, is_over = self._episode.mover, self._episode.match.fiber_of(None) is None
         self.terminations = dict.fromkeys(self.agents, is_over)
         self.truncations = dict.fromkeys(self.agents, mover is None and not is_over)
         self.agent_selection = self.agents[(mover or 1) - 1]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.cells import AXIS_BITS, ORIGIN, POSITION_MASK
-from tilewright._play.reading import Reading
+from tilewright._kernel.board.cells import AXIS_BITS, ORIGIN, POSITION_MASK
 from tilewright._program import Program, Zone
-from tilewright._types import BOARD, SIDE_NAMES
+from tilewright._program.types import BOARD, SIDE_NAMES
+from tilewright._runtime.state_reader import StateReader
 
 LARGEST_GRID = 1024
 _STEPS = (0, -(1 << AXIS_BITS), 1, 1 << AXIS_BITS, -1)  # a tile's own cell, then north, east, south and west
@@ -20,8 +20,8 @@ def numbers_of(zone: Zone, players: int) -> range:
     return range(zone.number, zone.number + (players if zone.per_player else 1))
 
 
-def tiles_in(reading: Reading, zone: int) -> list[int]:
-    """As `Reading.tiles_in`, in a fifth of the time."""
+def tiles_in(reading: StateReader, zone: int) -> list[int]:
+    """As `StateReader.tiles_in`, in a fifth of the time."""
     state, following = reading.state, reading.program.offset("tile_next")
     tiles, tile = [], reading.at("zone_first", zone)
     while tile:
@@ -47,11 +47,11 @@ class Cells:
         self.grid_digits = {position: digit for digit, position in enumerate(self.grid)}
         self.count = len(self.grid) + (len(_STEPS) * program.sizes["TILE_COUNT"] if self.large else 0)
 
-    def anchors(self, reading: Reading) -> list[int]:
+    def anchors(self, reading: StateReader) -> list[int]:
         state, cells = reading.state, reading.program.offset("tile_cell")
         return [state[cells + tile] & POSITION_MASK for board in self.large for tile in tiles_in(reading, board)]
 
-    def digits(self, reading: Reading) -> dict[int, int]:
+    def digits(self, reading: StateReader) -> dict[int, int]:
         """By position. The grid goes before a tile's own cell, that before a side, and an earlier tile first."""
         anchors, stride = self.anchors(reading), len(_STEPS)
         latest_first = list(zip(anchors, range(len(self.grid), self.count, stride), strict=False))[::-1]
@@ -61,7 +61,7 @@ class Cells:
         digits.update(self.grid_digits)
         return digits
 
-    def position(self, digit: int, reading: Reading) -> int | str:
+    def position(self, digit: int, reading: StateReader) -> int | str:
         """In words, if the tile that it goes by is not laid yet."""
         if digit < len(self.grid):
             return self.grid[digit]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from tilewright._kernel.cells import AXIS_BITS, AXIS_MASK, ORIGIN
-from tilewright._play.notation import Notation
-from tilewright._play.reading import Reading
-from tilewright._types import BOARD, PLAYER, SEGMENT, TILE
+from tilewright._kernel.board.cells import AXIS_BITS, AXIS_MASK, ORIGIN
+from tilewright._program.types import BOARD, PLAYER, SEGMENT, TILE
+from tilewright._runtime.notation import Notation
+from tilewright._runtime.state_reader import StateReader
 from tilewright.adapters._cells import numbers_of, tiles_in
 from tilewright.adapters._layout import kind_name
 
@@ -19,7 +19,7 @@ WIDTHS = {"cell": 3, "segment": 4, "feature": 4}  # every other value is one num
 class Codes:
     def __init__(self, notation: Notation, players: int) -> None:
         program = notation.program
-        reading = Reading(notation, program.initial_state)
+        reading = StateReader(notation, program.initial_state)
         self.players = players
         self.designs, self.segment_tiles = program.constants("tile_design"), program.constants("segment_tile")
         self.tile_zone, self.tile_rotation = program.offset("tile_zone"), program.offset("tile_rotation")
@@ -52,7 +52,7 @@ class Codes:
 class Sight:
     """One seat's look at one state. Seat 0 is an onlooker."""
 
-    def __init__(self, codes: Codes, reading: Reading, seat: int, begun: Sequence[int]) -> None:
+    def __init__(self, codes: Codes, reading: StateReader, seat: int, begun: Sequence[int]) -> None:
         self.codes, self.reading, self.state, self.seat, self.begun = codes, reading, reading.state, seat, begun
         self.visible = codes.visible[seat]
         self.laid = {board: tiles_in(reading, board) for board in codes.boards}

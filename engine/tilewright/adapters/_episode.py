@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright._api.game import Game
+from tilewright._common.arguments import whole_number
 from tilewright._errors import IllegalMove, Refusal, UsageError, listing
-from tilewright._play.game import Game
-from tilewright._play.match import Match
-from tilewright._play.runtime import mixed_bits
-from tilewright._values import whole_number
+from tilewright._runtime.match import Match
+from tilewright._runtime.runtime import mixed_bits
 from tilewright.adapters._numbering import Keys, Numbering, Path
 from tilewright.adapters._task import Task
 
@@ -40,8 +40,8 @@ class Episode:
     @property
     def mover(self) -> int | None:
         """A seat, 0 for chance, or None once the game is over or cut off."""
-        lane = self.match.lane_of(None)
-        return None if lane is None or self.steps >= self.task.max_steps else self.match.seat_in(lane)
+        fiber = self.match.fiber_of(None)
+        return None if fiber is None or self.steps >= self.task.max_steps else self.match.seat_in(fiber)
 
     @property
     def numbering(self) -> Numbering:
@@ -50,14 +50,14 @@ class Episode:
     def moves(self) -> dict[Path, tuple[Keys, int]]:
         """The legal moves, each with the number of ways in which chance can make it."""
         if self.listed is None:
-            match, lane = self.match, self.match.lane_of(None)
-            if lane is None or self.mover is None:
+            match, fiber = self.match, self.match.fiber_of(None)
+            if fiber is None or self.mover is None:
                 return {}
             machine, notation = match.runtime.machine, match.runtime.notation
             with machine.lock:
-                rows = machine.read("written", 0, match.call("list_written", lane) * notation.row)
+                rows = machine.read("written", 0, match.call("list_written", fiber) * notation.row)
             if not rows:
-                raise machine.stuck(match.ask_in(lane))
+                raise machine.stuck(match.ask_in(fiber))
             ways = Counter(notation.in_rows(rows))
             self.listed = dict(zip(self.numbering.paths(list(ways), match.reading()), ways.items(), strict=True))
         return self.listed
@@ -74,7 +74,7 @@ class Episode:
         path = (*self.begun, self.checked(action, self.numbering))
         if move := self.moves().get(path):
             match = copy.copy(self.match)  # so that a rule that fails leaves the episode as it was
-            match.apply(match.lane_of(None) or 0, move[0], match.next_number)
+            match.apply(match.fiber_of(None) or 0, move[0], match.next_number)
             match.play_chance()
             self.match, self.begun, self.listed = match, (), None
         elif path[-1] in self.actions():
@@ -115,8 +115,8 @@ class Episode:
         if not isinstance(move, str):
             raise UsageError(f"A move is a Move or its text, not {move!r}.")
         trial = copy.copy(self.match)
-        lane = trial.lane_of(None)
-        trial.play(move, None if lane is None else trial.seat_in(lane) or None, trial.next_number)
+        fiber = trial.fiber_of(None)
+        trial.play(move, None if fiber is None else trial.seat_in(fiber) or None, trial.next_number)
         assert trial.last is not None
         (path,) = self.numbering.paths([trial.last.keys], self.match.reading())
         if path[: len(self.begun)] != self.begun:
@@ -138,10 +138,10 @@ class Episode:
 
     def sampled(self, seat: int, seed: int) -> Episode:
         """One that looks the same to the seat. Those who moved before it in an all-at-once step move at random."""
-        twin, due = copy.copy(self), self.match.lane_of(None) or 0
+        twin, due = copy.copy(self), self.match.fiber_of(None) or 0
         twin.match = match = Game(self.match).sample(seat - 1, seed)._match
         twin.begun, twin.listed, match.seed = self.begun_by(seat), None, None
         together = match.unfinished_together()
-        while together and match.unfinished_together() == together and (match.lane_of(None) or 0) < due:
-            match.play_by_lot(mixed_bits(seed + 1))
+        while together and match.unfinished_together() == together and (match.fiber_of(None) or 0) < due:
+            match.play_at_random(mixed_bits(seed + 1))
         return twin

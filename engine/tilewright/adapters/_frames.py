@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._extras import require_extra
-from tilewright._play.game import Game
+from tilewright._api.game import Game
+from tilewright._common.extras import require_extra
 
 FRAME_SIZE = (800, 600)  # the same for every position, as a video needs
 _ARROWS = {0: "^", 90: ">", 180: "v", 270: "<"}
@@ -20,7 +20,7 @@ def pixels_of(game: Game) -> NDArray[np.uint8]:
     require_extra("pettingzoo", "The render mode `rgb_array`", "PIL", "resvg_py")
     from PIL import Image, ImageOps
 
-    from tilewright._pictures.png import png_of
+    from tilewright._render.png import png_of
 
     picture = Image.open(io.BytesIO(png_of(game.picture()))).convert("RGB")
     return np.array(ImageOps.pad(picture, FRAME_SIZE, color=picture.getpixel((0, 0))))  # type: ignore[arg-type]

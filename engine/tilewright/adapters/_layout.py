@@ -9,7 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from tilewright._program import Program
-from tilewright._types import BOARD, FIGURE_ZONE, ZONE, Type
+from tilewright._program.types import BOARD, FIGURE_ZONE, ZONE, Type
 
 _OWN_KINDS = ("place", "spot", "step")  # of observations; a game may have kinds with these names too
 

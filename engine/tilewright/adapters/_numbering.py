@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
-from tilewright._play.notation import Notation
-from tilewright._play.reading import Reading
 from tilewright._program import Form
-from tilewright._types import CELL, NUMBER, PLAYER, Type
+from tilewright._program.types import CELL, NUMBER, PLAYER, Type
+from tilewright._runtime.notation import Notation
+from tilewright._runtime.state_reader import StateReader
 from tilewright.adapters._cells import Cells
 from tilewright.adapters._layout import Part, add_part, kind_name, size_of
 
@@ -93,7 +93,7 @@ class Numbering:
             blocks.append(Block(form, part.where.start, tuple(group)))
         return blocks
 
-    def paths(self, moves: Sequence[Keys], reading: Reading) -> list[Path]:
+    def paths(self, moves: Sequence[Keys], reading: StateReader) -> list[Path]:
         cell_digits = self.cells.digits(reading) if any(keys[0] in self.by_tiles for keys in moves) else {}
         return [self.path(keys, cell_digits) for keys in moves]
 
@@ -110,7 +110,7 @@ class Numbering:
             path += (start + number,)
         return path + tuple(self.spelling_start + SPELLING.index(sign) for sign in spelt) if spelt else path
 
-    def text(self, path: Path, reading: Reading) -> str:
+    def text(self, path: Path, reading: StateReader) -> str:
         """The move, legal or not, with `_` for what is still to be chosen."""
         signs = "".join(SPELLING[number - self.spelling_start] for number in path if number >= self.spelling_start)
         spelt = iter(f"{signs}_".split("."))
@@ -124,6 +124,6 @@ class Numbering:
                 words[argument.place] = next(spelt, "_") if is_spelt else self.word(argument, digit, reading)
         return " ".join(words) or f"(spelling) {signs}"
 
-    def word(self, argument: Argument, digit: int, reading: Reading) -> str:
+    def word(self, argument: Argument, digit: int, reading: StateReader) -> str:
         key = self.cells.position(digit, reading) if argument.digits is None else list(argument.digits)[digit]
         return key if isinstance(key, str) else self.notation.text(argument.kind, key)

@@ -10,10 +10,10 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._play.notation import Notation
-from tilewright._play.reading import Reading
 from tilewright._program import Variable, Zone
-from tilewright._types import BOARD, FIGURE, PLAYER, SEGMENT, TILE, ZONE
+from tilewright._program.types import BOARD, FIGURE, PLAYER, SEGMENT, TILE, ZONE
+from tilewright._runtime.notation import Notation
+from tilewright._runtime.state_reader import StateReader
 from tilewright.adapters._cells import area_of, numbers_of, tiles_in
 from tilewright.adapters._codes import WIDTHS, Codes, Sight
 from tilewright.adapters._layout import Part, add_part, kind_name, size_of
@@ -31,7 +31,7 @@ _PREFIXES = {
 
 
 class Observer:
-    def __init__(self, notation: Notation, players: int, most_begun: int) -> None:
+    def __init__(self, notation: Notation, players: int, max_begun: int) -> None:
         self.program, self.players, self.codes = notation.program, players, Codes(notation, players)
         self.layout: dict[str, Part] = {}
         self.writers: list[tuple[int, int, str, Rows]] = []
@@ -40,9 +40,9 @@ class Observer:
         self.tile_count = self.program.sizes["TILE_COUNT"]
         self.figures = range(1, self.program.constants("player_figures")[players + 1])
         self.first_segments = self.program.constants("tile_segments")
-        self.most_segments = max((end - first for first, end in pairwise(self.first_segments)), default=0)
+        self.max_segments = max((end - first for first, end in pairwise(self.first_segments)), default=0)
 
-        self.add_progress(most_begun)
+        self.add_progress(max_begun)
         for zone in self.program.zones:
             if zone.type == BOARD:
                 self.add_board(zone)
@@ -54,7 +54,7 @@ class Observer:
         self.size = size_of(self.layout)
         self.targets = np.array(self.copied_to)
 
-    def observe(self, reading: Reading, seat: int, begun: Sequence[int]) -> NDArray[np.int32]:
+    def observe(self, reading: StateReader, seat: int, begun: Sequence[int]) -> NDArray[np.int32]:
         """The state must hold no move that is a secret to the seat."""
         sight, state = Sight(self.codes, reading, seat, begun), reading.state
         observation = np.zeros(self.size, np.int32)
@@ -84,22 +84,22 @@ class Observer:
 
     # The parts
 
-    def add_progress(self, most_begun: int) -> None:
+    def add_progress(self, max_begun: int) -> None:
         by_seat, seats = (self.players,), range(1, self.players + 1)
         waiting_at, asked = self.program.offset("waiting_at"), self.program.offset("asked")
 
         def to_move(sight: Sight) -> list[int]:
-            movers = [sight.state[asked + lane] for lane in (0, *seats) if sight.state[waiting_at + lane]]
+            movers = [sight.state[asked + fiber] for fiber in (0, *seats) if sight.state[waiting_at + fiber]]
             return [seat in movers for seat in seats]
 
         def step(sight: Sight) -> list[int]:
-            return [next(filter(None, (sight.state[waiting_at + lane] for lane in (sight.seat, 0, *seats))), 0)]
+            return [next(filter(None, (sight.state[waiting_at + fiber] for fiber in (sight.seat, 0, *seats))), 0)]
 
         self.add("player", (), "player", lambda sight: [sight.seat])
         self.add("to_move", by_seat, "truth", to_move)
         self.add("step", (), "step", step)
-        if most_begun:
-            self.add("begun", (most_begun,), "number", lambda sight: [1 + action for action in sight.begun])
+        if max_begun:
+            self.add("begun", (max_begun,), "number", lambda sight: [1 + action for action in sight.begun])
         self.add_copy("is_over", (), "truth", "is_over", 0)
         self.add_copy("winners", by_seat, "truth", "is_winner", 1)
         self.add_copy("scores", by_seat, "number", "score", 1)
@@ -147,7 +147,7 @@ class Observer:
     def add_variables(self) -> None:
         variables = [variable for variable in self.program.variables if variable.name and variable.owner in _PREFIXES]
         if any(variable.owner == SEGMENT for variable in variables):
-            self.add("segment_state:spot", (self.tile_count, self.most_segments), "spot", self.segments_laid)
+            self.add("segment_state:spot", (self.tile_count, self.max_segments), "spot", self.segments_laid)
         used: Counter[str] = Counter()
         for variable in variables:
             module = "" if variable.module == self.program.game else f"{variable.module}."
@@ -157,7 +157,7 @@ class Observer:
 
     def segments_laid(self, sight: Sight) -> list[int]:
         """Each tile's, filled up with none."""
-        firsts, most = self.first_segments, self.most_segments
+        firsts, most = self.first_segments, self.max_segments
         return [s if s < firsts[t + 1] else 0 for t in sight.all_laid for s in range(firsts[t], firsts[t] + most)]
 
     def rows_of(self, variable: Variable) -> tuple[Shape, Values]:
@@ -165,16 +165,16 @@ class Observer:
         if variable.owner == TILE:
             return (self.tile_count,), lambda sight: sight.all_laid
         if variable.owner == SEGMENT:
-            return (self.tile_count, self.most_segments), self.segments_laid
+            return (self.tile_count, self.max_segments), self.segments_laid
         if variable.owner:
             owners = range(1, self.players + 1) if variable.owner == PLAYER else self.figures
             return (len(owners),), lambda _: owners
-        if not variable.counter:
+        if not variable.resume_point:
             return (), lambda _: (0,)
-        busy, counter = self.program.offset("lane_busy"), self.program.offset(variable.counter)
+        busy, counter = self.program.offset("fiber_busy"), self.program.offset(variable.resume_point)
 
         def while_running(sight: Sight) -> Sequence[int]:
-            row = sight.seat if variable.in_lanes and sight.state[busy + sight.seat] else 0
+            row = sight.seat if variable.in_fibers and sight.state[busy + sight.seat] else 0
             return (row,) if sight.state[counter + row] else ()
 
         return (), while_running
@@ -190,7 +190,7 @@ class Observer:
             starts = (offset + row * size + 1 for row in rows(sight))
             return (sight.state[at : at + (sight.state[at - 1] if count is None else count)] for at in starts)
 
-        if variable.counter:
+        if variable.resume_point:
             self.add(f"{name}:running", (), "truth", lambda sight: [len(rows(sight))])
         if variable.index:
             count = self.players if variable.index == PLAYER else size - 1

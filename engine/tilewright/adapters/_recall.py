@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._play.match import Match, Played
-from tilewright._play.reading import Reading
-from tilewright._types import SEGMENT, TILE
+from tilewright._program.types import SEGMENT, TILE
+from tilewright._runtime.match import Match, Played
+from tilewright._runtime.state_reader import StateReader
 from tilewright.adapters._episode import Episode
 
 _FIRST_LOST_POOL = 1 << 9  # the pools below it are those of the set-up
@@ -58,7 +58,7 @@ class Recall:
             played = played.before
         match, lines = copy.copy(match), [text]
         for together, step in groupby(reversed(news), key=lambda played: played.together):
-            for block in [sorted(step, key=lambda played: played.lane)] if together else ([one] for one in step):
+            for block in [sorted(step, key=lambda played: played.fiber)] if together else ([one] for one in step):
                 lines.append(f"{_play_as_seen(match, block, seat)} {digest(match)}")
         self.reached[seat] = match, "\n".join(lines)
         return self.reached[seat][1]
@@ -67,13 +67,13 @@ class Recall:
 def _play_as_seen(match: Match, block: list[Played], seat: int) -> str:
     """Play one move or one all-at-once step. As in events, a tile that was seen neither before nor after is `?`."""
     machine, notation = match.runtime.machine, match.runtime.notation
-    before, things = Reading(notation, match.state[:]), []
+    before, things = StateReader(notation, match.state[:]), []
     for played in block:
         with machine.lock:
             machine.want(played.keys)
-            match.call("is_legal", played.lane)
+            match.call("is_legal", played.fiber)
             things.append(machine.read("moves", 1, notation.row))
-        match.apply(played.lane, played.keys, match.next_number)
+        match.apply(played.fiber, played.keys, match.next_number)
     readings, texts = (before, match.reading()), []
     for played, values in zip(block, things, strict=True):
         word, *words = notation.move(played.keys).split()
@@ -87,7 +87,7 @@ def _play_as_seen(match: Match, block: list[Played], seat: int) -> str:
     return "; ".join(texts)
 
 
-def out_of_sight(reading: Reading, seat: int) -> NDArray[np.int32]:
+def out_of_sight(reading: StateReader, seat: int) -> NDArray[np.int32]:
     """For each design, how many of its tiles the seat has seen and cannot see now."""
     sizes = reading.program.sizes
     counts = np.zeros(sizes["DESIGNS"] - 1, np.int32)

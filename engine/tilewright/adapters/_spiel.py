@@ -10,11 +10,11 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
+from tilewright._api.game import Game
 from tilewright._errors import UsageError
-from tilewright._play.game import Game
-from tilewright._play.view import view_of
 from tilewright._program import Program
-from tilewright._types import LARGEST_NUMBER
+from tilewright._program.types import LARGEST_NUMBER
+from tilewright._runtime.views.view import view_of
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._layout import add_part, size_of
 from tilewright.adapters._recall import Recall, out_of_sight
@@ -22,7 +22,7 @@ from tilewright.adapters._task import Task, task_for
 
 _Kind = pyspiel.GameType
 _DEFAULTS = {"rules": "", "players": 2, "reward": "", "max_steps": 0, "backend": "auto"}
-_MOST_PLAYERS = 12
+_MAX_PLAYERS = 12
 
 
 def _task_named(parameters: dict[str, Any]) -> Task:
@@ -63,7 +63,7 @@ def _game_type(players: tuple[int, int], has_secrets: bool, is_zero_sum: bool, h
 
 def _has_secrets(program: Program) -> bool:
     """Hidden tiles that are more than one bag, or a step that all take at once."""
-    return bool(program.sizes["HAS_SECRETS"]) or "together_count[0] += 1" in program.source
+    return bool(program.sizes["HAS_SECRETS"]) or "together_count[0] += 1" in program.code.source
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
@@ -200,4 +200,4 @@ def _seat(episode: Episode, player: int) -> int:
 
 
 # It must be a class: OpenSpiel would free a function after Python has ended, and crash.
-pyspiel.register_game(_game_type((1, _MOST_PLAYERS), has_secrets=True, is_zero_sum=False, has_chance=True), SpielGame)
+pyspiel.register_game(_game_type((1, _MAX_PLAYERS), has_secrets=True, is_zero_sum=False, has_chance=True), SpielGame)

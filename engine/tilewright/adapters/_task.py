@@ -6,11 +6,11 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tilewright._common.arguments import whole_number
 from tilewright._errors import UsageError
-from tilewright._play.reading import Reading
-from tilewright._play.runtime import Runtime, runtime_for
+from tilewright._runtime.runtime import Runtime, runtime_for
+from tilewright._runtime.state_reader import StateReader
 from tilewright._selection import RulesName, select
-from tilewright._values import whole_number
 from tilewright.adapters._numbering import Numbering
 from tilewright.adapters._observer import Observer
 
@@ -43,7 +43,7 @@ class Task:
     reward: str
     max_steps: int
 
-    def returns(self, reading: Reading) -> list[float]:
+    def returns(self, reading: StateReader) -> list[float]:
         """What each player has earned so far. Wins add up to 0, and a sole winner gets 1."""
         if self.reward == "score":
             return [float(score) for score in reading.by_seat("score")]

@@ -6,8 +6,8 @@ import contextlib
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tilewright._common.extras import require_extra
 from tilewright._errors import UsageError
-from tilewright._extras import require_extra
 
 if TYPE_CHECKING:
     from tilewright._selection import RulesName

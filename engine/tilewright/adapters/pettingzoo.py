@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tilewright._extras import require_extra
+from tilewright._common.extras import require_extra
 
 if TYPE_CHECKING:
     from tilewright._selection import RulesName

@@ -1,0 +1,1 @@
+"""Small helpers that know nothing of games: the cache, text, threads and the checking of arguments."""

@@ -1,0 +1,62 @@
+"""Checks across flows: what may happen while all move at once, and which flows a line may `end`."""
+
+from __future__ import annotations
+
+from tilewright._compiler.ir import nodes
+from tilewright._compiler.ir.nodes import NOTHING, Expr, Flow, inside
+from tilewright._errors import Place, mistake
+from tilewright._program.types import PLAYER
+
+_PLAN_IT = (
+    "While all move at once, each changes only what he `has` and his own secret zones. Carry it out in a later step."
+)
+
+
+def check_fibers(root: Flow) -> None:
+    for together in inside(root):
+        if isinstance(together, nodes.Together):
+            _check_together(together)
+    for end in _open_ends(root, {}):
+        raise mistake(f"This can be reached while `{end.flow.name}` is not running, so it cannot end it.", end.place)
+
+
+def _check_together(together: nodes.Together) -> None:
+    lines = list(inside(together.body, skip=(nodes.Suppose, nodes.Upkeep)))
+    flows = {line.flow for line in lines if isinstance(line, nodes.Run)}
+    for flow in flows:
+        flow.in_fibers = True
+    for line in lines:
+        if place := _changes_what_is_shared(line, flows):
+            raise mistake(_PLAN_IT, place, together.place)
+        if isinstance(line, nodes.Together) or (isinstance(line, nodes.Ask) and line.player is None):
+            place = line.place if isinstance(line, nodes.Together) else line.origin.place
+            raise mistake("Neither chance nor another `together` can move within `together`.", place, together.place)
+        if isinstance(line, nodes.Assign) and line.target.slot.owner == PLAYER:
+            line.target.slot.private = True
+    jumps = [line for line in inside(together.body, skip=(nodes.Run,)) if isinstance(line, nodes.GoTo)]
+    for exit_place in [jump.place for jump in jumps] + [end.place for end in _open_ends(together.body, {})]:
+        raise mistake("This would leave `together` for one player alone. Put it in a flow, and `run` that.", exit_place)
+
+
+def _changes_what_is_shared(line: Expr, flows: set[Flow]) -> Place | None:
+    if isinstance(line, nodes.Score):
+        return line.origin.place
+    if isinstance(line, nodes.Assign):
+        slot = line.target.slot
+        return None if slot.owner == PLAYER or slot.flow in flows else line.target.place
+    if isinstance(line, nodes.Op) and line.type == NOTHING and not line.code.startswith("move_tile"):
+        return line.place  # the kernel checks the zones of a tile that moves
+    return None
+
+
+def _open_ends(part: Flow | Expr, known: dict[Flow, list[nodes.End]]) -> list[nodes.End]:
+    """The `end` lines in a part that are aimed at a flow around it."""
+    ends = []
+    for line in inside(part, skip=(nodes.Run, nodes.Call)):
+        if isinstance(line, nodes.End):
+            ends.append(line)
+        elif isinstance(line, nodes.Run):
+            if line.flow not in known:
+                known[line.flow] = _open_ends(line.flow, known)
+            ends += known[line.flow]
+    return [end for end in ends if end.flow is not part]

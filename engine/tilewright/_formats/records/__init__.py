@@ -1,0 +1,1 @@
+"""Reads games with their moves: JSON records and typed games."""

@@ -1,0 +1,1 @@
+"""Reads and writes spreadsheets of tiles, finished boards and totals."""

@@ -1,0 +1,1 @@
+"""Keeps the cells, tiles, features and figures."""

@@ -1,0 +1,242 @@
+"""Moves tiles and figures between zones and boards, and gives points."""
+
+from __future__ import annotations
+
+from tilewright._kernel.arithmetic import charge, checked, present
+from tilewright._kernel.board.cells import (
+    BOARD_SHIFT,
+    EDGE_BITS,
+    EDGE_MASK,
+    cell_towards,
+    claim_site,
+    count_neighbour,
+    edge_of,
+    join_frontier,
+    leave_frontier,
+    release_site,
+    site_of,
+)
+from tilewright._kernel.board.features import isolate_segments, join_across, join_once, link_figure, unlink_figure
+from tilewright._kernel.memory import (
+    CELL_TAKEN,
+    FIGURE_COUNT,
+    HAS_SECRETS,
+    NOT_LAID,
+    NOT_OWN,
+    OFF_BOARD,
+    SEATS,
+    Fault,
+    category_score,
+    face_edges,
+    fiber,
+    figure_segment,
+    figure_tile,
+    figure_zone,
+    is_winner,
+    move_count,
+    player_count,
+    player_figures,
+    score,
+    segment_root,
+    side_step,
+    site_demand,
+    site_mask,
+    site_tile,
+    supposing,
+    tile_cell,
+    tile_faces,
+    tile_looks,
+    tile_looks_end,
+    tile_next,
+    tile_pool,
+    tile_previous,
+    tile_rotation,
+    tile_segments,
+    tile_zone,
+    together_count,
+    zone_first,
+    zone_last,
+    zone_size,
+    zone_viewers,
+)
+
+
+def move_figure(figure: int, zone: int) -> None:
+    """Take the figure from wherever it is to a zone, or home for zone 0."""
+    if figure:
+        if figure_segment[figure]:
+            unlink_figure(figure)
+        figure_segment[figure] = 0
+        figure_tile[figure] = 0
+        figure_zone[figure] = zone
+
+
+def stand_figure(figure: int, tile: int, segment: int, site: int) -> None:
+    if tile_cell[present(tile, site)] == 0:
+        raise Fault(NOT_LAID, site)
+    move_figure(present(figure, site), tile_zone[tile])
+    figure_tile[figure] = tile
+    figure_segment[figure] = segment
+    if segment:
+        link_figure(figure)
+
+
+def enter_zone(tile: int, zone: int) -> None:
+    source = tile_zone[tile]
+    following = tile_next[tile]
+    previous = tile_previous[tile]
+    if source:
+        zone_size[source] -= 1
+        if previous:
+            tile_next[previous] = following
+        else:
+            zone_first[source] = following
+        if following:
+            tile_previous[following] = previous
+        else:
+            zone_last[source] = previous
+    last = zone_last[zone]
+    tile_zone[tile] = zone
+    tile_next[tile] = 0
+    tile_previous[tile] = last
+    if last:
+        tile_next[last] = tile
+    else:
+        zone_first[zone] = tile
+    zone_last[zone] = tile
+    zone_size[zone] += 1
+    if HAS_SECRETS:
+        lose_sight(tile, source, zone_viewers[source] & ~zone_viewers[zone])
+
+
+def lose_sight(tile: int, source: int, players: int) -> None:
+    """Tiles that a player loses sight of together, from one zone, form a new pool."""
+    for player in range(1, player_count[0] + 1):
+        if players >> player & 1:
+            moment = together_count[0] * 2 if fiber[0] else move_count[0] * 2 + 1
+            tile_pool[tile * SEATS + player] = ((moment & 0x1FFFFF) + 1) << 9 | source
+
+
+def is_own_secret(zone: int) -> int:
+    return zone_viewers[zone] == 1 << fiber[0]
+
+
+def move_tile(tile: int, zone: int, site: int) -> None:
+    if tile:
+        if fiber[0] and not supposing[0] and not (is_own_secret(tile_zone[tile]) and is_own_secret(zone)):
+            raise Fault(NOT_OWN, site)
+        if tile_cell[tile]:
+            lift_tile(tile, site)
+        enter_zone(tile, present(zone, site))
+
+
+def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
+    if cell == 0:
+        raise Fault(OFF_BOARD, site)
+    if tile_cell[present(tile, site)]:
+        lift_tile(tile, site)
+    here = claim_site(cell)
+    if site_tile[here]:
+        raise Fault(CELL_TAKEN, site)
+    leave_frontier(here)
+    site_tile[here] = tile
+    enter_zone(tile, cell >> BOARD_SHIFT)
+    tile_cell[tile] = cell
+    tile_rotation[tile] = tile_looks[tile] + (rotation & (tile_looks_end[tile] - tile_looks[tile] - 1))
+    isolate_segments(tile)
+    edges = face_edges[tile_faces[tile] + (rotation & 3)]
+    for side in range(4):
+        beside = cell_towards(cell, side)
+        if beside:
+            other = claim_site(beside)
+            shift = (side ^ 2) * EDGE_BITS
+            site_demand[other] |= (edges >> side * EDGE_BITS & EDGE_MASK) << shift
+            site_mask[other] |= EDGE_MASK << shift
+            count_neighbour(other, side ^ 2, edge_of(edges, side + 1) + 1)
+            if site_tile[other]:
+                join_across(tile, side, site_tile[other])
+        else:
+            join_across(tile, side, 0)
+
+
+def lift_tile(tile: int, site: int) -> None:
+    """Take the tile off its board. Figures on it go home, and the board's features are derived anew."""
+    charge(zone_size[tile_zone[tile]] * 100 + FIGURE_COUNT * 4, site)
+    for figure in range(1, FIGURE_COUNT + 1):
+        if figure_tile[figure] == tile:
+            move_figure(figure, 0)
+    cell = tile_cell[tile]
+    here = site_of(cell)
+    site_tile[here] = 0
+    join_frontier(here)
+    if site_mask[here] == 0:
+        release_site(here)
+    for side in range(4):
+        other = site_of(cell + side_step[side])
+        if other:
+            count_neighbour(other, side ^ 2, -edge_of(site_demand[other], (side ^ 2) + 1) - 1)
+            site_demand[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
+            site_mask[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
+            if site_mask[other] == 0 and site_tile[other] == 0:
+                release_site(other)
+    tile_cell[tile] = 0
+    tile_rotation[tile] = 0
+    for segment in range(tile_segments[tile], tile_segments[tile + 1]):
+        segment_root[segment] = 0
+    derive_features(cell >> BOARD_SHIFT)
+
+
+def derive_features(board: int) -> None:
+    for joining in range(2):
+        tile = zone_first[board]
+        while tile:
+            if tile_cell[tile] and joining:
+                join_once(tile)
+            elif tile_cell[tile]:
+                isolate_segments(tile)
+            tile = tile_next[tile]
+    for figure in range(1, FIGURE_COUNT + 1):
+        if figure_segment[figure] and figure_zone[figure] == board:
+            link_figure(figure)
+
+
+def award(player: int, category: int, points: int, site: int) -> None:
+    score[player] = checked(score[present(player, site)] + points, site)
+    entry = category * SEATS + player
+    category_score[entry] = checked(category_score[entry] + points, site)
+
+
+def player_after(player: int, steps: int) -> int:
+    """The player some seats to the left. The first follows none, so that a round can start from there."""
+    return (player - 1 + steps) % player_count[0] + 1 if player or steps > 0 else 0
+
+
+def own_seat(player: int, site: int) -> int:
+    """While all move at once, each may touch only what is his."""
+    if fiber[0] and player != fiber[0]:
+        raise Fault(NOT_OWN, site)
+    return player
+
+
+def zone_of(player: int, first: int) -> int:
+    return first + player - 1 if player else 0
+
+
+def is_in_zone(tile: int, zone: int) -> int:
+    return tile != 0 and tile_zone[tile] == zone
+
+
+def figures_in_play() -> int:
+    return player_figures[player_count[0] + 1] - 1
+
+
+def crown(player: int) -> None:
+    is_winner[player] = 1
+
+
+def position_in_zone(tile: int) -> int:
+    position = 0
+    while tile:
+        position += 1
+        tile = tile_previous[tile]
+    return position

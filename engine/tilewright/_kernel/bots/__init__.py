@@ -1,0 +1,1 @@
+"""Plays whole games between bots, and counts what happens in them."""

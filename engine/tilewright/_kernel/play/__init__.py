@@ -1,0 +1,1 @@
+"""Lists, finds, picks and plays moves."""

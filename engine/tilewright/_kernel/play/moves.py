@@ -1,0 +1,121 @@
+"""Lists of moves, and how a move's arguments are written."""
+
+from __future__ import annotations
+
+from tilewright._kernel.board.cells import POSITION_MASK
+from tilewright._kernel.memory import (
+    ROW,
+    action_is_default,
+    action_notation,
+    asked,
+    chosen,
+    fiber,
+    fuel,
+    moves,
+    segment_kind,
+    segment_ports,
+    segment_tile,
+    silent_count,
+    silent_seats,
+    silent_stretch,
+    stretch,
+    terrain_spot,
+    tile_design,
+    tile_looks,
+    tile_looks_end,
+    tile_rotation,
+    written,
+)
+
+# An argument is written as one number, its key. The notation says which.
+PLAIN = 1
+BY_DESIGN = 2
+BY_POSITION = 3
+BY_TURNS = 4
+BY_SPOT = 5
+INNER = 13  # the spot of a segment that reaches no port; the ports are 1 to 12, and named terrains follow
+GUESSES = 24
+
+
+def any_look(tile: int, bits: int) -> int:
+    """One of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
+    return tile_looks[tile] + (bits >> 30 & tile_looks_end[tile] - tile_looks[tile] - 1)
+
+
+def ports_on_board(segment: int) -> int:
+    turns = tile_rotation[segment_tile[segment]] & 3
+    sides = (segment_ports[segment] & 15) << turns
+    halves = (segment_ports[segment] >> 4) << 2 * turns
+    return (sides | sides >> 4) & 15 | ((halves | halves >> 8) & 255) << 4
+
+
+def spot_of(segment: int) -> int:
+    ports = ports_on_board(segment)
+    for port in range(12):
+        if ports >> port & 1:
+            return port + 1
+    return terrain_spot[segment_kind[segment]]
+
+
+def key_of(notation: int, value: int) -> int:
+    if notation == BY_POSITION:
+        return value & POSITION_MASK
+    if notation == BY_TURNS:
+        return value & 3
+    if notation == BY_DESIGN:
+        return tile_design[value]
+    if notation == BY_SPOT:
+        return spot_of(value)
+    return value
+
+
+def is_written_as(notation: int, value: int, key: int) -> int:
+    """A segment goes by any of its ports, and a rotation by any that looks the same."""
+    if notation == BY_SPOT and key < INNER:
+        return ports_on_board(value) >> (key - 1) & 1
+    if notation == BY_TURNS:
+        return value & 3 == key & (3 if value < 4 else 1 if value < 8 else 0)
+    return key_of(notation, value) == key
+
+
+def are_written_alike(row: int, other: int) -> int:
+    action = moves[row]
+    if moves[other] != action:
+        return 0
+    for index in range(1, ROW):
+        notation = action_notation[action * ROW + index]
+        if notation and key_of(notation, moves[row + index]) != key_of(notation, moves[other + index]):
+            return 0
+    return 1
+
+
+def unless_repeated(row: int) -> int:
+    """Where the next move goes: after this row, or over it if an earlier one has the same text."""
+    fuel[0] -= row  # the next payment notices if it has run out
+    for other in range(row // ROW):
+        if are_written_alike(row, other * ROW):
+            return row
+    return row + ROW
+
+
+def write_move(row: int) -> None:
+    action = moves[row]
+    written[row] = action
+    for index in range(1, ROW):
+        notation = action_notation[action * ROW + index]
+        written[row + index] = key_of(notation, moves[row + index]) if notation else 0
+
+
+def takes_default(end: int) -> int:
+    """If the moves up to `end` are just a default, it is chosen; a record may still name it."""
+    action = moves[0]
+    if end != ROW or not action_is_default[action]:
+        return 0
+    chosen[0] = action
+    if silent_stretch[action] != stretch[0]:
+        silent_stretch[action] = stretch[0]
+        silent_count[action] = 0
+        silent_seats[action] = 0
+    silent_seats[action] |= 1 << asked[fiber[0]]
+    silent_count[action] += 1
+    return 1

@@ -1,0 +1,1 @@
+"""Measures games, and works out intervals from the sums."""

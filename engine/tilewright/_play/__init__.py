@@ -1,1 +1,0 @@
-"""Rules and games as Python sees them: moves as text, records, views and explanations."""

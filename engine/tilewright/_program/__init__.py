@@ -1,0 +1,41 @@
+"""What compiling gives: plain data, which is all that the rest of the engine knows of the rules."""
+
+from tilewright._program.program import (
+    EVERY_ROW,
+    HOLE,
+    Action,
+    Ask,
+    Form,
+    HostFunction,
+    Location,
+    Note,
+    Origin,
+    Parameter,
+    PositionLine,
+    Program,
+    Purpose,
+    RuleCounter,
+    Variable,
+    Zone,
+    index_mask,
+)
+
+__all__ = [
+    "EVERY_ROW",
+    "HOLE",
+    "Action",
+    "Ask",
+    "Form",
+    "HostFunction",
+    "Location",
+    "Note",
+    "Origin",
+    "Parameter",
+    "PositionLine",
+    "Program",
+    "Purpose",
+    "RuleCounter",
+    "Variable",
+    "Zone",
+    "index_mask",
+]

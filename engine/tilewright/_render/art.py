@@ -1,0 +1,171 @@
+"""Paints a game's tiles and figures: with the plugins' art where there is some, and otherwise plainly."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple
+
+from tilewright._errors import UsageError, suggestion
+from tilewright._program.types import FIGURE_KIND
+from tilewright._render import plain_art
+from tilewright._render.curves import Point, path_data, points_along, turned
+from tilewright._render.designs import Design, Form, Segment, designs_of
+from tilewright._render.outlines import Outlines
+from tilewright._render.painters import Painters
+from tilewright._render.room import Room
+from tilewright._render.svg import INK, TILE, Block, Document, moved, text
+from tilewright._runtime.runtime import Runtime
+
+# By seat: the colour, and whether it is so light that its number is written in black.
+_SEATS = (
+    *(("#c8281e", False), ("#1d5fb8", False), ("#f6cf2e", True), ("#1c7a3d", False)),
+    *(("#2a2a2e", False), ("#f3a3c8", True), ("#7440a8", False), ("#f58a1f", True)),
+    *(("#6fd3e0", True), ("#7a4a25", False), ("#bfe05a", True), ("#ffffff", True)),
+)
+SEAT_COLOURS = [colour for colour, _ in _SEATS]
+_UNOWNED = "#b9b4aa"
+_SEAM = f'<rect width="{TILE}" height="{TILE}" fill="none" stroke="{INK}" stroke-opacity=".35"/>'
+
+
+class TilePicture(NamedTuple):
+    svg: str  # 100 by 100
+    spots: dict[str, Point]  # where a figure stands, by the name that moves give the segment
+
+
+class _Plan(NamedTuple):
+    """What all rotations of a design share."""
+
+    room: Room
+    marks: list[tuple[str, Point]]
+    scenery: dict[Segment, list[tuple[Point, float]]]
+
+
+class Art:
+    def __init__(self, runtime: Runtime) -> None:
+        self.designs = designs_of(runtime)
+        self.figure_kinds = runtime.program.kinds[FIGURE_KIND]
+        self.painters = Painters(runtime.program.game)
+        self._plans: dict[str, _Plan] = {}
+        self._tiles: dict[tuple[str, int], TilePicture] = {}
+
+    def document(self) -> Document:
+        return Document(self.painters.defs)
+
+    def tile(self, tile_id: str, rotation: int = 0) -> TilePicture:
+        """Its SVG is a fragment, for `Document.tile`. Each rotation is painted anew, so that art stands upright."""
+        key = tile_id, rotation // 90 % 4
+        if key not in self._tiles:
+            self._tiles[key] = self._painted(self.designs[tile_id], key[1])
+        return self._tiles[key]
+
+    def spots(self, tile_id: str, rotation: int) -> dict[str, dict[str, Any]]:
+        """By the name that moves give each segment: its kind, where a figure stands, and its course or outline."""
+        design, turns = self.designs[tile_id], rotation // 90 % 4
+        plan = self._plan(design)
+        return {
+            segment.spot(turns): {
+                "kind": segment.kind,
+                "point": list(_standing(segment, plan, turns)),
+                "shape": segment.form.name.lower(),
+                "path": path_data(plan.room.outlines.of[segment].path, turns),
+            }
+            for segment in reversed(design.segments)
+        }
+
+    def figure(self, kind: str, owner: int | None, on: str | None = None, state: dict[str, Any] | None = None) -> str:
+        """A fragment around 0,0, for `Document.figure`. `on` is the kind of its segment."""
+        colour = _UNOWNED if owner is None else _SEATS[owner][0]
+        data = {"kind": kind, "owner": owner, "colour": colour, "on": on, "state": state or {}}
+        svg = self.painters.paint(f"figure {kind}", data)
+        if svg is None:
+            svg = plain_art.figure(colour, self.figure_kinds.index(kind) + 1)
+        return svg if owner is None else svg + _seat_number(owner, 12)
+
+    def _plan(self, design: Design) -> _Plan:
+        if design.id not in self._plans:
+            room, marks = Room(Outlines(design)), []
+            owners = [*((segment, segment.facts) for segment in design.segments), (None, design.facts)]
+            for owner, name, value in ((owner, *fact) for owner, facts in owners for fact in facts.items()):
+                svg = self.painters.paint(f"fact {name}", {"name": name, "value": value}, tile=design.id)
+                if svg != "":
+                    marks.append((svg or plain_art.fact(name, value), room.mark(owner)))
+            self._plans[design.id] = _Plan(room, marks, {s: room.scenery(s) for s in design.segments})
+        return self._plans[design.id]
+
+    def _painted(self, design: Design, turns: int) -> TilePicture:
+        plan = self._plan(design)
+        # What a variant adds lies beneath the game's own lines, which bridge it.
+        order = sorted(design.segments, key=lambda segment: (segment.form.value, -segment.kind_number))
+        segments = [_segment_data(segment, plan, turns) for segment in order]
+        tile = {
+            "id": design.id,
+            "name": design.name,
+            "rotation": 90 * turns,
+            "facts": design.facts,
+            "effects": list(design.effects),
+            "segments": segments,
+        }
+
+        def layer(plain: str, part: str, *data: dict[str, Any]) -> str:
+            svg = self.painters.paint(part, *data, tile, tile=design.id)
+            return plain if svg is None else svg
+
+        layers = [layer(plain_art.GROUND, "ground")]
+        for segment, data in zip(order, segments, strict=True):
+            layers.append(
+                layer(plain_art.segment(data, segment.form, segment.kind_number), f"segment {segment.kind}", data)
+            )
+        layers.append(layer(plain_art.face(tile), "face"))
+        layers += [moved(svg, *turned(point, turns)) for svg, point in plan.marks]
+        spots = {s.spot(turns): _standing(s, plan, turns) for s in reversed(design.segments)}
+        return TilePicture("".join(layers) + _SEAM, spots)
+
+
+def _rounded(point: Point, turns: int) -> Point:
+    x, y = turned(point, turns)
+    return round(x), round(y)
+
+
+def _standing(segment: Segment, plan: _Plan, turns: int) -> Point:
+    x, y = _rounded(plan.room.stands[segment], turns)
+    return (x + 11, y + 9) if segment.form is Form.INSIDE else (x, y)  # in front of it, so as not to hide it
+
+
+def _segment_data(segment: Segment, plan: _Plan, turns: int) -> dict[str, Any]:
+    outline = plan.room.outlines.of[segment]
+    along = points_along(outline.path if segment.form is Form.LINE else outline.edge)
+    room = [[*_rounded(point, turns), round(clearance)] for point, clearance in plan.scenery[segment]]
+    return {
+        "kind": segment.kind,
+        "ports": segment.ports(turns),
+        "facts": segment.facts,
+        "point": list(_rounded(plan.room.stands[segment], turns)),
+        "path": path_data(outline.path, turns),
+        "edge": path_data(outline.edge, turns),
+        "along": [list(_rounded(point, turns)) for point in along],
+        "meets": outline.meets,
+        "room": sorted(room, key=lambda place: (place[1], place[0])),
+    }
+
+
+def _seat_number(player: int, size: float) -> str:
+    return text(str(player + 1), 0, 0.36 * size, size, "middle", INK if _SEATS[player][1] else "#fff", bold=True)
+
+
+def seat_badge(player: int) -> str:
+    """A disc around 0,0 with the seat's colour and number."""
+    return f'<circle r="12" fill="{_SEATS[player][0]}" stroke="{INK}"/>{_seat_number(player, 15)}'
+
+
+@functools.lru_cache(maxsize=4)
+def art_of(runtime: Runtime) -> Art:
+    return Art(runtime)
+
+
+def picture_of_tile(runtime: Runtime, tile_id: str, rotation: int = 0) -> TilePicture:
+    """One design as a document of its own."""
+    art = art_of(runtime)
+    if tile_id not in art.designs:
+        raise UsageError(f"These rules have no tile `{tile_id}`.{suggestion(tile_id, art.designs)}")
+    document, tile = art.document(), art.tile(tile_id, rotation)
+    return tile._replace(svg=document.finished(Block(document.tile(tile.svg), TILE, TILE), tile_id, margin=0))

@@ -1,0 +1,31 @@
+"""Names the kinds that have the plain look, which does not explain itself."""
+
+from __future__ import annotations
+
+from tilewright._render import plain_art
+from tilewright._render.art import Art
+from tilewright._render.designs import Form
+from tilewright._render.svg import FAINT_INK, Block, Document, clipped, in_rows, line_of_text, moved
+
+_SIZE = 36
+_COURSE = {"path": "M0 50H100", "along": [[100, 50]], "ports": ["E", "W"]}
+_AREA = {"path": "M0 0H100V100H0Z", "edge": "", "room": [[x, y, 0] for x, y in ((42, 41), (58, 50), (43, 59))]}
+
+
+def legend(art: Art, document: Document, width: float) -> Block:
+    kinds = {s.kind: s for design in art.designs.values() for s in design.segments if s.form is not Form.INSIDE}
+    samples = []
+    for kind, segment in sorted(kinds.items()):
+        if not art.painters.has(f"segment {kind}"):
+            svg = plain_art.segment(_COURSE if segment.form is Form.LINE else _AREA, segment.form, segment.kind_number)
+            middle = moved(plain_art.GROUND + svg, -90, -90, 2.8)  # as large as on a tile
+            samples.append((kind, document.tile(middle, size=_SIZE)))
+    for kind in art.figure_kinds:
+        if not art.painters.has(f"figure {kind}"):
+            samples.append((kind, document.figure(art.figure(kind, None), _SIZE / 2, _SIZE / 2)))
+    return in_rows((_labelled(kind, svg) for kind, svg in samples), width)
+
+
+def _labelled(kind: str, sample: str) -> Block:
+    label = line_of_text(clipped(kind, 12, 200), 12, FAINT_INK)
+    return Block(sample + moved(label.svg, _SIZE + 5, 10), _SIZE + 5 + label.width, _SIZE)

@@ -1,0 +1,1 @@
+"""Runs a Program: the state of a game, its moves, and what can be seen and explained of it."""

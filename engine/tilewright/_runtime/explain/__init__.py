@@ -1,0 +1,1 @@
+"""Says why: the terms of a score, and the condition that refuses a move."""

@@ -1,0 +1,87 @@
+"""Sends a caller's state over a WebSocket whenever it changes."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+from collections import defaultdict
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tilewright._errors import TilewrightError
+from tilewright._service.failures import Failure, error_data
+from tilewright._service.lines import parsed
+from tilewright._service.service import Service
+from tilewright._web.threads import in_thread
+
+MAX_SOCKETS = 1000
+_PATIENCE = 10  # seconds, for the first message
+
+
+class Updates:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.waiting: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.count = 0
+        service.tables.listeners.append(self.changed)
+
+    def changed(self, game: str) -> None:
+        def wake() -> None:
+            for event in self.waiting.get(game, ()):
+                event.set()
+
+        if self.loop:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                self.loop.call_soon_threadsafe(wake)
+
+    async def serve(self, socket: WebSocket) -> None:
+        self.loop, game, event = asyncio.get_running_loop(), socket.path_params["game"], asyncio.Event()
+        await socket.accept()
+        self.waiting[game].add(event)
+        self.count += 1
+        try:
+            with contextlib.suppress(WebSocketDisconnect, TimeoutError, OSError):
+                await self.converse(socket, game, event)
+        finally:
+            self.count -= 1
+            self.waiting[game].discard(event)
+            if not self.waiting[game]:
+                del self.waiting[game]
+
+    async def converse(self, socket: WebSocket, game: str, event: asyncio.Event) -> None:
+        try:
+            if self.count > MAX_SOCKETS:
+                raise Failure("full", f"The server has its limit of {MAX_SOCKETS:,} sockets open. Try again later.")
+            # The token comes in a message, as addresses end up in logs.
+            first = await asyncio.wait_for(socket.receive(), _PATIENCE)
+            if first["type"] == "websocket.receive":
+                request = parsed(first.get("bytes") or (first.get("text") or "").encode())
+                await self.follow(socket, request | {"game": game}, event)
+        except TilewrightError as error:
+            await socket.send_text(json.dumps({"error": error_data(error)}))
+            await socket.close(1008)
+
+    async def follow(self, socket: WebSocket, request: dict[str, Any], event: asyncio.Event) -> None:
+        async def until_closed() -> None:
+            while (await socket.receive())["type"] != "websocket.disconnect":
+                pass
+            event.set()
+
+        closed, position = asyncio.create_task(until_closed()), ""
+        try:
+            while not closed.done():
+                event.clear()
+                state = await in_thread(self.service.call, "view", request)
+                if position and state["position"].split(".")[0] != position.split(".")[0] and "since" in request:
+                    del request["since"]  # after an undo, all events come again
+                    continue
+                # Nothing is sent for a move that is secret to this seat, as that would tell of it.
+                if state["position"] != position and not closed.done():
+                    await socket.send_text(json.dumps(state))
+                    position, request["since"] = state["position"], state["played"]
+                await event.wait()
+        finally:
+            closed.cancel()

@@ -1,0 +1,10 @@
+"""The house rules for Neom: each rules file in this folder is one."""
+
+from pathlib import Path
+
+import tilewright
+
+
+@tilewright.hookimpl
+def tilewright_rules() -> list[Path]:
+    return sorted(Path(__file__).parent.glob("*.rules"))

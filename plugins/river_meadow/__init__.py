@@ -1,8 +1,0 @@
-from pathlib import Path
-
-import tilewright
-
-
-@tilewright.hookimpl
-def tilewright_rules() -> list[Path]:
-    return [Path(__file__).with_name("river_meadow.rules")]
