@@ -12,13 +12,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """One cache for all workers, and never the user's own."""
-    base = tmp_path_factory.getbasetemp()
-    os.environ["TILEWRIGHT_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
-
-
 @pytest.fixture(params=["python", "native"])
 def backend(request):
     if request.param == "native" and find_spec("llvmlite") is None:

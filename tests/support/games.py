@@ -1,21 +1,14 @@
-import functools
+"""Writes records, plays games and checks stored ones."""
+
 import gzip
 import json
-import os
 import random
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import tilewright
-from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
-from tilewright._formats.inputs import open_input
-from tilewright._scoring.api import scorer_for
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(__file__).parent / "data"
+from support.paths import DATA
+
 EVERYTHING = "carcassonne+river+inns+traders"
 VILLAGE = "draw E; place 0,-1 180; follower S"
 
@@ -74,51 +67,3 @@ def check_stored_game(stored, backend):
     result = tilewright.score(stored, backend=backend)
     assert (result["status"], result["scores"]) == (expected["status"], expected["scores"])
     assert result["categories"] == {name: points for name, points in expected["categories"].items() if any(points)}
-
-
-def command(*arguments, cwd=None, stdin=None, env=None):
-    """Runs the command line in a process of its own. Whatever happens, there is no traceback."""
-    done = subprocess.run(
-        [sys.executable, "-m", "tilewright", *map(str, arguments)],
-        cwd=cwd,
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        env={**os.environ, "PYTHONUTF8": "1", **(env or {})},
-    )
-    assert "Traceback" not in done.stderr
-    return done
-
-
-def json_lines(text):
-    return [json.loads(line) for line in text.splitlines()]
-
-
-@functools.cache
-def validator(name):
-    """For a published schema, such as `view`, or a part of one, such as `api#/$defs/state`."""
-    files = (ROOT / "grammar").glob("*.schema.json")
-    schemas = [(file.name, Resource.from_contents(json.loads(file.read_text()))) for file in files]
-    file, _, part = name.partition("#")
-    return Draft202012Validator({"$ref": f"{file}.schema.json#{part}"}, registry=Registry().with_resources(schemas))
-
-
-def scored(*files, rules=None, additions=None, explain=False, jobs=1):
-    """What `score --json` gives, without a process of its own."""
-    return list(
-        tilewright.score_files(*files, rules=rules, add=additions, explain=explain, jobs=jobs, backend="python")
-    )
-
-
-def entries_in(path):
-    with open_input(str(path)) as found:
-        yield from found.entries
-
-
-def scored_sheet(path, rules):
-    """The result of a sheet of boards; a refusal is raised, with its place."""
-    (entry,) = entries_in(path)
-    if isinstance(entry.content, Exception):
-        raise entry.content
-    scorer = scorer_for(rules, None, False, "python")
-    return scorer.played(entry, scorer.runtime(entry, "full"))
