@@ -30,17 +30,14 @@ def tiles(
     """
     from tilewright._formats.outputs import Output, check_outputs
     from tilewright._formats.records.edges import edges_of
-    from tilewright._formats.sheets.tile_sheet import is_complete, sheet_bytes, tile_table
-    from tilewright._loading import checked_rules
+    from tilewright._formats.sheets.tile_sheet import fits_a_sheet, sheet_bytes, tile_table
     from tilewright._render.files import PICTURE_SUFFIXES, picture_bytes
     from tilewright._render.tile_sheet import picture_of_tiles
     from tilewright._runtime.runtime import runtime_for
 
     with plain_errors():
-        selection = select(rules)
-        runtime = runtime_for(selection, "python")  # refuses tiles that the game cannot be played with
-        checked = checked_rules(selection)
-        header, *rows = table = tile_table(checked)
+        runtime = runtime_for(select(rules), "python")  # This refuses tiles that the game cannot be played with.
+        header, *rows = table = tile_table(runtime.program)
         edges = edges_of(runtime)
         if output is not None:
             suffix = output.suffix.lower()
@@ -49,7 +46,7 @@ def tiles(
                     "The name of a sheet ends in .csv, .tsv or .xlsx, and that of a picture in .svg or .png."
                 )
             is_picture = suffix in PICTURE_SUFFIXES
-            if not (is_picture or is_complete(checked)):
+            if not (is_picture or fits_a_sheet(runtime.program)):
                 raise UsageError(
                     "A sheet has no place for what is printed on these tiles' segments. Keep them in rules."
                 )

@@ -1,186 +1,117 @@
-"""What compiling gives: the code, its tables, and all that is needed to read a game's state and moves."""
+"""The result of compiling rules."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from tilewright._errors import Place, Problem
+from tilewright._program.actions import Action, Ask, Form
 from tilewright._program.code import Code
-from tilewright._program.types import Type
+from tilewright._program.declarations import HostFunction, Parameter, PositionLine
+from tilewright._program.designs import Design, FactValue, PrintedFact, ShownValue, Terrain
+from tilewright._program.grid import SQUARE, Grid
+from tilewright._program.layout import Variable, Zone
+from tilewright._program.sources import Location, Note, RuleCounter
+from tilewright._program.types import NUMBER, TRUTH, Type
 
-Form = tuple[str, tuple[Type, ...]]  # an action's word, and the types of its arguments
-# What a program can do: play games; explain them; play them and run bots too; count what their rules do.
+# Rules are compiled for one purpose: to play games, to explain them, to run bots too, or to count what rules do.
 Purpose = Literal["play", "trace", "search", "watch"]
-EVERY_ROW = "row"  # in a `sheet of positions`
-HOLE = re.compile(r"\{(\w+)(?: or ([\w-]+))?\}")  # there: a column, and what stands for an empty cell
-
-
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """A named rule, the game or variant that wrote this line of it, and the line."""
-
-    rule: str
-    module: str
-    place: Place
-
-
-@dataclass(frozen=True, slots=True)
-class RuleCounter:
-    """What the lab counts for: an action, a payment, or a line by which a variant changes the game."""
-
-    kind: str  # action, payment, add, replace, drop, step or handler
-    origin: Origin
-
-
-@dataclass(frozen=True, slots=True)
-class Parameter:
-    module: str
-    name: str
-    default: str
-    value: str
-    description: str
-    is_file: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Zone:
-    """A zone or a board. If each player has one, theirs follow `number` in seat order."""
-
-    name: str
-    number: int
-    type: Type
-    per_player: bool
-    seen_by: str
-    bounds: tuple[int, int, int, int] = (0, 0, 0, 0)  # west, north, east, south
-    rotates: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Variable:
-    """State that the rules keep. It has a row for each owner or fiber; a list's row starts with its length."""
-
-    name: str  # empty for one that only carries a step over a wait
-    module: str
-    type: Type
-    array: str
-    owner: Type | None
-    in_fibers: bool
-    row_size: int
-    resume_point: str = ""  # of its flow: the array that is 0 unless the flow is running
-    index: Type | None = None  # if it has one, a row holds a value for none and for each of these
-
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    number: int
-    word: str
-    arguments: tuple[tuple[str, Type], ...]
-    is_default: bool
-    origin: Origin
-
-    @property
-    def form(self) -> Form:
-        return self.word, tuple(kind for _, kind in self.arguments)
-
-    @property
-    def usage(self) -> str:
-        shown = {"cell": "X,Y", "segment": "SPOT", "player": "pN"}
-        return " ".join([self.word, *(shown.get(kind.name, kind.name.upper()) for _, kind in self.arguments)])
-
-
-@dataclass(frozen=True, slots=True)
-class Ask:
-    origin: Origin
-    actions: dict[str, Action]  # by their word
-    is_chance: bool
-
-
-@dataclass(frozen=True, slots=True)
-class HostFunction:
-    """A plugin's Python function, as the rules declare it."""
-
-    origin: Origin
-    parameters: tuple[Type, ...]
-    gives: Type
-
-
-@dataclass(frozen=True, slots=True)
-class Location:
-    """A line at which a running rule can fail."""
-
-    place: Place
-    message: str = ""
-    related: tuple[Place, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """What a trace refers to: a term, a payment, or a sentence with holes of these types."""
-
-    origin: Origin
-    texts: tuple[str, ...] = ()
-    holes: tuple[Type | None, ...] = ()
-    instead_of: Origin | None = None
-    dropped: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class PositionLine:
-    """A line of a `sheet of positions`: a setup line with {holes}, and the column that calls for it."""
-
-    column: str  # or `row`
-    words: tuple[str, ...]  # if there are any, the line is for the rows that have one of them in that column
-    template: str
-    place: Place
 
 
 @dataclass(slots=True)
 class Program:
+    """Compiled rules as plain data that can be pickled. It is all that the rest of the engine knows of the rules.
+
+    Things that a game stores are numbered from 1, as 0 stands for none. So number `n` is at index `n - 1` of a list.
+    """
+
     game: str
-    players: tuple[int, int]
+    players: tuple[int, int]  # These are the fewest and the most players.
     purpose: Purpose = "play"
-    code: Code = field(default_factory=Code)
-    arrays: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # buffer, offset and length
-    sizes: dict[str, int] = field(default_factory=dict)
-    table: list[int] = field(default_factory=list)
-    initial_state: list[int] = field(default_factory=list)
-    work_size: int = 0
-    kinds: dict[Type, list[str]] = field(default_factory=dict)
-    choices: list[tuple[int, ...]] = field(default_factory=list)
-    categories: list[str] = field(default_factory=list)
+
+    # These fields say where the rules came from.
+    modules: list[str] = field(default_factory=list)  # These are the names of the game and its variants.
+    parameters: list[Parameter] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # This holds every file that was read, by its path.
+    rules_hash: str = ""  # It changes whenever the rules change in a way that can change a game.
+    warnings: list[Problem] = field(default_factory=list)
+
+    # These fields say what the game is made of.
+    grid: Grid = SQUARE
     zones: list[Zone] = field(default_factory=list)
+    terrains: list[Terrain] = field(default_factory=list)
+    tile_facts: list[PrintedFact] = field(default_factory=list)
+    designs: list[Design] = field(default_factory=list)
+    design_places: list[Place] = field(default_factory=list)
+    kinds: dict[Type, list[str]] = field(default_factory=dict)  # This names the values of each enumerated type.
+    choices: list[tuple[int, ...]] = field(default_factory=list)  # These are the options of each printed choice.
+    categories: list[str] = field(default_factory=list)  # These are the categories of the score.
+    declared_categories: int = 0  # So many categories, the first ones, are named by a `categories` line.
     variables: list[Variable] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)  # numbered from 1, like the asks
+
+    # These fields say which moves there are.
+    actions: list[Action] = field(default_factory=list)
     forms: list[Form] = field(default_factory=list)
-    asks: list[Ask] = field(default_factory=list)
+    asks: list[Ask] = field(default_factory=list)  # The first ask takes the setup lines of a position.
+    has_simultaneous_steps: bool = False  # This is true if the game has a step in which all move at once.
+    out_of_turn: list[frozenset[str]] = field(default_factory=list)  # Each `out of turn` line allows these words.
+
+    # These fields say how sheets are written.
+    spellings: dict[tuple[Type, int], str] = field(default_factory=dict)  # A sheet prefers these to a kind's name.
+    headings: dict[str, str] = field(default_factory=dict)  # This maps each other heading of a column to its name.
+    position_lines: list[PositionLine] = field(default_factory=list)
+    position_columns: tuple[str, ...] = ()  # A sheet of positions must have these too, though cells may be empty.
+
+    # These fields hold the code, and what it refers to by number.
+    code: Code = field(default_factory=Code)
     functions: list[HostFunction] = field(default_factory=list)
     locations: list[Location] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    counters: dict[int, RuleCounter] = field(default_factory=dict)  # those that a running game can reach
-    questions: list[Type] = field(default_factory=list)
-    modules: list[str] = field(default_factory=list)
-    parameters: list[Parameter] = field(default_factory=list)
-    warnings: list[Problem] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)  # all that was read, by its path
-    rules_hash: str = ""
-    declared_categories: int = 0  # those that `categories` names come first
-    design_places: list[Place] = field(default_factory=list)
-    has_playable: bool = False
-    has_consistent: bool = False
-    position_lines: list[PositionLine] = field(default_factory=list)
-    position_columns: tuple[str, ...] = ()  # further ones that such a sheet must have, though cells may be empty
-    out_of_turn: list[frozenset[str]] = field(default_factory=list)  # for each such line, the words of its moves
-    headings: dict[str, str] = field(default_factory=dict)  # of sheets: the column for each other way to head one
+    counters: dict[int, RuleCounter] = field(default_factory=dict)  # Only those that a game can reach are listed.
+    questions: list[Type] = field(default_factory=list)  # These are the types of the extra formulas to evaluate.
+    has_playable: bool = False  # This is true if the rules have a `test playable`.
+    has_consistent: bool = False  # This is true if the rules have a `test consistent`.
+
+    # These fields lay out the memory of the code. Only the compiler and the runtime know the names in them.
+    sizes: dict[str, int] = field(default_factory=dict)
+    arrays: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # Each has a buffer, an offset and a length.
+    table: list[int] = field(default_factory=list)  # This is the buffer of constants.
+    initial_state: list[int] = field(default_factory=list)
+    work_size: int = 0  # This is the length of the scratch buffer.
+
+    @property
+    def tile_count(self) -> int:
+        return self.sizes["TILE_COUNT"]
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether a player can lose sight of a tile, or see one that another player cannot."""
+        return bool(self.sizes["HAS_SECRETS"])
 
     def offset(self, array: str) -> int:
+        """Return where an array starts in its buffer."""
         return self.arrays[array][1]
 
     def constants(self, array: str) -> list[int]:
+        """Return the values of an array in the buffer of constants."""
         _, start, length = self.arrays[array]
         return self.table[start : start + length]
 
+    def spelling(self, kind: Type, number: int) -> str:
+        """Return how a sheet writes a value of an enumerated type."""
+        return self.spellings.get((kind, number), self.kinds[kind][number - 1])
 
-def index_mask(length: int) -> int:
-    return (1 << max(length - 1, 0).bit_length()) - 1
+    def shown_facts(self, facts: Mapping[PrintedFact, FactValue]) -> dict[str, ShownValue]:
+        """Return the facts of a design or segment as JSON shows them, without those that are 0, no or empty."""
+        return {fact.name: self._shown(fact.type, value) for fact, value in facts.items() if value}
+
+    def _shown(self, kind: Type, value: FactValue) -> ShownValue:
+        if isinstance(value, tuple):
+            return [self._shown(kind.element, item) for item in value]
+        if kind.is_choice and kind.item:
+            return [self._shown(kind.item, option) for option in self.choices[value - 1]]
+        if kind in (NUMBER, TRUTH):
+            return value if kind == NUMBER else bool(value)
+        return self.kinds[kind][value - 1] if kind in self.kinds else value

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 
 class Type(NamedTuple):
-    """It is a tuple because a view compares types thousands of times, and tuples compare quickly."""
+    """A type of the rules language. It is a tuple, as a view compares types thousands of times."""
 
     name: str
-    item: Type | None = None
-    module: str = ""  # who declared it, for `kinds of`
+    item: Type | None = None  # This is what a list holds, or what a choice is between.
+    module: str = ""  # For a type that `kinds of` declares, this is the game or variant that declares it.
 
     def __str__(self) -> str:
         return f"{self.name} of {self.item}" if self.item else self.name
@@ -25,7 +25,7 @@ class Type(NamedTuple):
 
     @property
     def element(self) -> Type:
-        """What a list holds; any other type is its own element."""
+        """The type of a list's elements. Any other type is its own element."""
         return self.item if self.item and self.is_list else self
 
     @property
@@ -33,7 +33,7 @@ class Type(NamedTuple):
         return not self.is_list and self not in (NUMBER, TRUTH, ROTATION)
 
     def phrase(self) -> str:
-        """The type with its article, for messages."""
+        """Return the type's name with its article, for messages."""
         if self in (TRUTH, NONE):
             return "yes or no" if self == TRUTH else "none"
         return f"an {self}" if self.name[0] in "aeiou" else f"a {self}"

@@ -9,7 +9,7 @@ from tilewright._errors import UsageError, suggestion
 from tilewright._program.types import FIGURE_KIND
 from tilewright._render import plain_art
 from tilewright._render.curves import Point, path_data, points_along, turned
-from tilewright._render.designs import Design, Form, Segment, designs_of
+from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape, drawn_designs
 from tilewright._render.outlines import Outlines
 from tilewright._render.painters import Painters
 from tilewright._render.room import Room
@@ -37,12 +37,13 @@ class _Plan(NamedTuple):
 
     room: Room
     marks: list[tuple[str, Point]]
-    scenery: dict[Segment, list[tuple[Point, float]]]
+    scenery: dict[DrawnSegment, list[tuple[Point, float]]]
 
 
 class Art:
     def __init__(self, runtime: Runtime) -> None:
-        self.designs = designs_of(runtime)
+        self.grid = runtime.program.grid
+        self.designs = drawn_designs(runtime.program)
         self.figure_kinds = runtime.program.kinds[FIGURE_KIND]
         self.painters = Painters(runtime.program.game)
         self._plans: dict[str, _Plan] = {}
@@ -53,20 +54,20 @@ class Art:
 
     def tile(self, tile_id: str, rotation: int = 0) -> TilePicture:
         """Its SVG is a fragment, for `Document.tile`. Each rotation is painted anew, so that art stands upright."""
-        key = tile_id, rotation // 90 % 4
+        key = tile_id, self.grid.turns_of_degrees(rotation)
         if key not in self._tiles:
             self._tiles[key] = self._painted(self.designs[tile_id], key[1])
         return self._tiles[key]
 
     def spots(self, tile_id: str, rotation: int) -> dict[str, dict[str, Any]]:
         """By the name that moves give each segment: its kind, where a figure stands, and its course or outline."""
-        design, turns = self.designs[tile_id], rotation // 90 % 4
+        design, turns = self.designs[tile_id], self.grid.turns_of_degrees(rotation)
         plan = self._plan(design)
         return {
-            segment.spot(turns): {
+            segment.spots[turns]: {
                 "kind": segment.kind,
                 "point": list(_standing(segment, plan, turns)),
-                "shape": segment.form.name.lower(),
+                "shape": segment.shape.name.lower(),
                 "path": path_data(plan.room.outlines.of[segment].path, turns),
             }
             for segment in reversed(design.segments)
@@ -81,7 +82,7 @@ class Art:
             svg = plain_art.figure(colour, self.figure_kinds.index(kind) + 1)
         return svg if owner is None else svg + _seat_number(owner, 12)
 
-    def _plan(self, design: Design) -> _Plan:
+    def _plan(self, design: DrawnDesign) -> _Plan:
         if design.id not in self._plans:
             room, marks = Room(Outlines(design)), []
             owners = [*((segment, segment.facts) for segment in design.segments), (None, design.facts)]
@@ -92,15 +93,15 @@ class Art:
             self._plans[design.id] = _Plan(room, marks, {s: room.scenery(s) for s in design.segments})
         return self._plans[design.id]
 
-    def _painted(self, design: Design, turns: int) -> TilePicture:
+    def _painted(self, design: DrawnDesign, turns: int) -> TilePicture:
         plan = self._plan(design)
         # What a variant adds lies beneath the game's own lines, which bridge it.
-        order = sorted(design.segments, key=lambda segment: (segment.form.value, -segment.kind_number))
+        order = sorted(design.segments, key=lambda segment: (segment.shape.value, -segment.kind_number))
         segments = [_segment_data(segment, plan, turns) for segment in order]
         tile = {
             "id": design.id,
             "name": design.name,
-            "rotation": 90 * turns,
+            "rotation": self.grid.degrees(turns),
             "facts": design.facts,
             "effects": list(design.effects),
             "segments": segments,
@@ -113,11 +114,11 @@ class Art:
         layers = [layer(plain_art.GROUND, "ground")]
         for segment, data in zip(order, segments, strict=True):
             layers.append(
-                layer(plain_art.segment(data, segment.form, segment.kind_number), f"segment {segment.kind}", data)
+                layer(plain_art.segment(data, segment.shape, segment.kind_number), f"segment {segment.kind}", data)
             )
         layers.append(layer(plain_art.face(tile), "face"))
         layers += [moved(svg, *turned(point, turns)) for svg, point in plan.marks]
-        spots = {s.spot(turns): _standing(s, plan, turns) for s in reversed(design.segments)}
+        spots = {s.spots[turns]: _standing(s, plan, turns) for s in reversed(design.segments)}
         return TilePicture("".join(layers) + _SEAM, spots)
 
 
@@ -126,18 +127,18 @@ def _rounded(point: Point, turns: int) -> Point:
     return round(x), round(y)
 
 
-def _standing(segment: Segment, plan: _Plan, turns: int) -> Point:
+def _standing(segment: DrawnSegment, plan: _Plan, turns: int) -> Point:
     x, y = _rounded(plan.room.stands[segment], turns)
-    return (x + 11, y + 9) if segment.form is Form.INSIDE else (x, y)  # in front of it, so as not to hide it
+    return (x + 11, y + 9) if segment.shape is SegmentShape.INSIDE else (x, y)  # in front of it, so as not to hide it
 
 
-def _segment_data(segment: Segment, plan: _Plan, turns: int) -> dict[str, Any]:
+def _segment_data(segment: DrawnSegment, plan: _Plan, turns: int) -> dict[str, Any]:
     outline = plan.room.outlines.of[segment]
-    along = points_along(outline.path if segment.form is Form.LINE else outline.edge)
+    along = points_along(outline.path if segment.shape is SegmentShape.LINE else outline.edge)
     room = [[*_rounded(point, turns), round(clearance)] for point, clearance in plan.scenery[segment]]
     return {
         "kind": segment.kind,
-        "ports": segment.ports(turns),
+        "ports": segment.ports[turns],
         "facts": segment.facts,
         "point": list(_rounded(plan.room.stands[segment], turns)),
         "path": path_data(outline.path, turns),

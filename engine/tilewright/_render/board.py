@@ -38,7 +38,8 @@ def board_block(
     for figure in figures:
         tile, spot = laid[tuple(figure["cell"])], figure["spot"]
         segments = art.designs[tile["tile"]].segments
-        on = next((segment.kind for segment in segments if segment.spot(tile["rotation"] // 90) == spot), None)
+        turns = art.grid.turns_of_degrees(tile["rotation"])
+        on = next((segment.kind for segment in segments if segment.spots[turns] == spot), None)
         x, y = art.tile(tile["tile"], tile["rotation"]).spots.get(spot, CENTRE)
         left, top = corner(tile["cell"])
         crowds[left + x, top + y].append(art.figure(figure["kind"], figure["owner"], on, figure["state"]))

@@ -1,113 +1,81 @@
-"""What is printed on a game's tiles, as plain data."""
+"""A game's designs in the terms in which they are drawn."""
 
 from __future__ import annotations
 
-import pickle
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
 
-from tilewright._common import cache
-from tilewright._loading import checked_rules
-from tilewright._program.types import DESIGN, NUMBER, PORTS, TRUTH, Type
+from tilewright._program import PrintedSegment, Program, ShownValue
 from tilewright._render.svg import printable
-from tilewright._runtime.runtime import Runtime
-
-if TYPE_CHECKING:
-    from tilewright._compiler.check import shapes
-    from tilewright._compiler.check.checker import Checked
-    from tilewright._compiler.check.world import Fact, World
 
 
-class Form(Enum):
-    """How a segment lies on its tile; they are painted in this order."""
+class SegmentShape(Enum):
+    """How a segment lies on its tile. Segments are painted in this order."""
 
-    FILLER = auto()
-    PATCH = auto()  # on halves
-    LINE = auto()
-    WIDE = auto()
-    INSIDE = auto()
+    FILLER = auto()  # It covers what the others leave, as a field does.
+    PATCH = auto()  # It is any other area that reaches half sides.
+    LINE = auto()  # It runs from the middles of sides, as a road does.
+    WIDE = auto()  # It takes whole sides, as a city does.
+    INSIDE = auto()  # It reaches no edge, as a monastery does.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Segment:
+class DrawnSegment:
     kind: str
     kind_number: int
-    form: Form
-    sides: tuple[int, ...]  # clockwise from the north
-    halves: tuple[int, ...]  # clockwise from NNW; a wide segment has both of each of its sides
-    borders: tuple[int, ...]  # indexes into its design's segments
-    facts: dict[str, Any]
-    inner_spot: str  # what moves call it if it reaches no edge
-
-    def ports(self, turns: int) -> list[str]:
-        numbers = [(side + turns) % 4 for side in self.sides] or [4 + (half + 2 * turns) % 8 for half in self.halves]
-        return [PORTS[number] for number in sorted(numbers)]
-
-    def spot(self, turns: int) -> str:
-        return next(iter(self.ports(turns)), self.inner_spot)
+    shape: SegmentShape
+    sides: tuple[int, ...]  # Sides are numbered clockwise from the north.
+    halves: tuple[int, ...]  # Half sides are numbered clockwise from NNW. A wide segment has both of each side.
+    borders: tuple[int, ...]  # These are indexes into its design's segments.
+    facts: dict[str, ShownValue]
+    ports: tuple[list[str], ...]  # For each number of turns, these are the ports that it reaches.
+    spots: tuple[str, ...]  # For each number of turns, this is its name in a move.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Design:
+class DrawnDesign:
     id: str
     name: str
     count: int
-    segments: tuple[Segment, ...]
-    facts: dict[str, Any]
+    segments: tuple[DrawnSegment, ...]
+    facts: dict[str, ShownValue]
     effects: tuple[str, ...]
 
 
-def designs_of(runtime: Runtime) -> dict[str, Design]:
-    """By their ids. A Program keeps no titles and no names of facts, so the rules are checked once more."""
-    files = runtime.program.files
-    key = cache.digest("designs", cache.engine_stamp(), runtime.selection, files)
-    entry = cache.cached(key, lambda: pickle.dumps(_designs(checked_rules(runtime.selection, files))))
-    designs: dict[str, Design] = pickle.loads(entry)
-    return designs
-
-
-def _designs(checked: Checked) -> dict[str, Design]:
-    world, found = checked.world, {}
-    tile_facts = [fact for fact in world.facts if fact.owner == DESIGN]
-    for number, (design, rule) in enumerate(zip(checked.designs, world.book.of_kind("tile"), strict=True), 1):
-        found[design.name] = Design(
-            design.name,
+def drawn_designs(program: Program) -> dict[str, DrawnDesign]:
+    """Return the designs by their ids, with only such text as a picture can hold."""
+    return {
+        design.id: DrawnDesign(
+            design.id,
             printable(design.title),
             design.count,
-            tuple(_segment(world, segment, design.shape.segments) for segment in design.shape.segments),
-            _shown(world, ((fact, fact.values.get(number, fact.default)) for fact in tile_facts)),
-            tuple(printable(item.text) for item in rule.node[3] if item.kind == "tile_part"),
+            tuple(_drawn_segment(program, segment) for segment in design.segments),
+            program.shown_facts(design.facts),
+            tuple(map(printable, design.effects)),
         )
-    return found
+        for design in program.designs
+    }
 
 
-def _segment(world: World, segment: shapes.Segment, all_segments: list[shapes.Segment]) -> Segment:
-    terrain = segment.terrain
-    sides = tuple(sorted(point // 3 for point in segment.points if point % 3 == 1))
-    halves = tuple(sorted(point // 3 * 2 + point % 3 // 2 for point in segment.covers() if point % 3 != 1))
+def _drawn_segment(program: Program, segment: PrintedSegment) -> DrawnSegment:
+    grid, terrain = program.grid, segment.terrain
+    covered = grid.covered_points(segment.points) if terrain.wide else segment.points
+    sides = tuple(side for side, point in enumerate(grid.middle_points) if point in covered)
+    halves = tuple(half for half, point in enumerate(grid.half_points) if point in covered)
     if terrain.fills:
-        form = Form.FILLER
+        shape = SegmentShape.FILLER
     elif sides:
-        form = Form.WIDE if terrain.wide else Form.LINE
+        shape = SegmentShape.WIDE if terrain.wide else SegmentShape.LINE
     else:
-        form = Form.PATCH if halves else Form.INSIDE
-    facts = _shown(world, ((fact, segment.facts[fact]) for fact in world.facts if fact in segment.facts))
-    borders = tuple(all_segments.index(other) for other in segment.borders)
-    inner_spot = "inner" if terrain.ports else terrain.name
-    return Segment(terrain.name, terrain.number, form, sides, halves, borders, facts, inner_spot)
-
-
-def _shown(world: World, values: Iterable[tuple[Fact, shapes.FactValue]]) -> dict[str, Any]:
-    return {fact.name: _plain(world, fact.type, value) for fact, value in values if value}
-
-
-def _plain(world: World, kind: Type, value: shapes.FactValue) -> Any:
-    if isinstance(value, tuple):
-        return [_plain(world, kind.element, item) for item in value]
-    if kind.is_choice and kind.item:
-        return [_plain(world, kind.item, option) for option in world.choices[value - 1]]
-    if kind in (NUMBER, TRUTH):
-        return value if kind == NUMBER else bool(value)
-    return world.kinds[kind][value - 1] if kind in world.kinds else value
+        shape = SegmentShape.PATCH if halves else SegmentShape.INSIDE
+    return DrawnSegment(
+        terrain.name,
+        terrain.number,
+        shape,
+        sides,
+        halves,
+        segment.borders,
+        program.shown_facts(segment.facts),
+        tuple(grid.port_names(segment.points, turns) for turns in range(grid.side_count)),
+        tuple(segment.spot(grid, turns) for turns in range(grid.side_count)),
+    )

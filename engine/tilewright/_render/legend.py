@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tilewright._render import plain_art
 from tilewright._render.art import Art
-from tilewright._render.designs import Form
+from tilewright._render.designs import SegmentShape
 from tilewright._render.svg import FAINT_INK, Block, Document, clipped, in_rows, line_of_text, moved
 
 _SIZE = 36
@@ -13,11 +13,15 @@ _AREA = {"path": "M0 0H100V100H0Z", "edge": "", "room": [[x, y, 0] for x, y in (
 
 
 def legend(art: Art, document: Document, width: float) -> Block:
-    kinds = {s.kind: s for design in art.designs.values() for s in design.segments if s.form is not Form.INSIDE}
+    kinds = {
+        s.kind: s for design in art.designs.values() for s in design.segments if s.shape is not SegmentShape.INSIDE
+    }
     samples = []
     for kind, segment in sorted(kinds.items()):
         if not art.painters.has(f"segment {kind}"):
-            svg = plain_art.segment(_COURSE if segment.form is Form.LINE else _AREA, segment.form, segment.kind_number)
+            svg = plain_art.segment(
+                _COURSE if segment.shape is SegmentShape.LINE else _AREA, segment.shape, segment.kind_number
+            )
             middle = moved(plain_art.GROUND + svg, -90, -90, 2.8)  # as large as on a tile
             samples.append((kind, document.tile(middle, size=_SIZE)))
     for kind in art.figure_kinds:

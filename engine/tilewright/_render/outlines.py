@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tilewright._render.curves import CENTRE, Curve, Point, between, nearest, points_along, turned, turned_curve
-from tilewright._render.designs import Design, Form, Segment
+from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape
 
 INSIDE_RADIUS = 19
 _SQUARE = [turned_curve(((0, 0), (100, 0)), turns) for turns in range(4)]
@@ -31,31 +31,31 @@ def _middle(side: int, inward: float = 0) -> Point:
 
 
 class Outlines:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: DrawnDesign) -> None:
         self.segments = design.segments
         self.on_half = {half: segment for segment in self.segments for half in segment.halves}
         self.of = {segment: Outline() for segment in self.segments}
-        for segment in self.with_form(Form.FILLER):
+        for segment in self.with_shape(SegmentShape.FILLER):
             self.of[segment].path = _SQUARE
-        for segment in self.with_form(Form.WIDE, Form.PATCH):
+        for segment in self.with_shape(SegmentShape.WIDE, SegmentShape.PATCH):
             self._enclose(segment)
-        for segment in self.with_form(Form.LINE):
+        for segment in self.with_shape(SegmentShape.LINE):
             if len(segment.sides) > 1:
                 self.of[segment].path = _through(segment.sides)
         self._place_insides()
         self._end_stubs()
 
-    def with_form(self, *forms: Form) -> list[Segment]:
-        return [segment for segment in self.segments if segment.form in forms]
+    def with_shape(self, *shapes: SegmentShape) -> list[DrawnSegment]:
+        return [segment for segment in self.segments if segment.shape in shapes]
 
-    def _bordering_both(self, first: Segment | None, second: Segment | None) -> list[Segment]:
+    def _bordering_both(self, first: DrawnSegment | None, second: DrawnSegment | None) -> list[DrawnSegment]:
         """The wide segments that can be what parts two areas."""
-        if first is None or second is None or first is second or Form.WIDE in (first.form, second.form):
+        if first is None or second is None or first is second or SegmentShape.WIDE in (first.shape, second.shape):
             return []
         shared = (self.segments[index] for index in first.borders if index in second.borders)
-        return [segment for segment in shared if segment.form is Form.WIDE]
+        return [segment for segment in shared if segment.shape is SegmentShape.WIDE]
 
-    def _enclose(self, segment: Segment) -> None:
+    def _enclose(self, segment: DrawnSegment) -> None:
         # Where two areas meet at a corner and yet are apart, an arm of a wide segment reaches in between them.
         arms = [
             corner
@@ -68,30 +68,38 @@ class Outlines:
             if start in segment.halves:
                 outline.path.append((_rim(start), _rim(end)))
                 continue
-            is_wide = segment.form is Form.WIDE
+            is_wide = segment.shape is SegmentShape.WIDE
             curve = self._wall(segment, start, end, bool(arms)) if is_wide else (_rim(start), CENTRE, _rim(end))
             outline.path.append(curve)
             outline.edge.append(curve)
 
-    def _wall(self, segment: Segment, start: int, end: int, has_arm: bool) -> Curve:
+    def _wall(self, segment: DrawnSegment, start: int, end: int, has_arm: bool) -> Curve:
         """From corner to corner, past the sides that a wide segment does not have."""
         side, skipped = start // 2, (end - start) // 2
         if skipped == 1:
             across = self.on_half.get(start)
-            x, y = (20, 62) if across and across.form is Form.WIDE else (26, 41) if len(segment.sides) > 2 else (30, 35)
+            x, y = (
+                (20, 62)
+                if across and across.shape is SegmentShape.WIDE
+                else (26, 41)
+                if len(segment.sides) > 2
+                else (30, 35)
+            )
             return turned_curve(((0, 0), (x, y), (100 - x, y), (100, 0)), side)
         if skipped == 2:
             bow = -4 if has_arm else 11
             return turned_curve(((0, 0), (30 - bow, 30 + bow), (70 - bow, 70 + bow), (100, 100)), side)
-        is_crowded = any(len(other.sides) > 1 for other in self.with_form(Form.WIDE))
+        is_crowded = any(len(other.sides) > 1 for other in self.with_shape(SegmentShape.WIDE))
         depth = 27 if is_crowded else 37
         return turned_curve(((0, 0), (depth, 38), (depth, 62), (0, 100)), side)
 
     def _place_insides(self) -> None:
         """As near to the centre as there is room; on the side of the only area that it borders, if so."""
         taken = [(point, 5.0) for outline in self.of.values() for point in points_along(outline.edge)]
-        taken += [(point, 8.0) for line in self.with_form(Form.LINE) for point in points_along(self.of[line].path)]
-        insides = self.with_form(Form.INSIDE)
+        taken += [
+            (point, 8.0) for line in self.with_shape(SegmentShape.LINE) for point in points_along(self.of[line].path)
+        ]
+        insides = self.with_shape(SegmentShape.INSIDE)
         places: list[Point] = [(x, y) for y in range(22, 79, 7) for x in range(22, 79, 7)]
         for segment in insides:
             areas = [self.segments[index] for index in segment.borders if self.segments[index].halves]
@@ -108,8 +116,8 @@ class Outlines:
 
     def _end_stubs(self) -> None:
         """A line with one side ends at something inside, at a wide segment, at its like, or in the open."""
-        insides, loose = self.with_form(Form.INSIDE), []
-        for stub in (line for line in self.with_form(Form.LINE) if len(line.sides) == 1):
+        insides, loose = self.with_shape(SegmentShape.INSIDE), []
+        for stub in (line for line in self.with_shape(SegmentShape.LINE) if len(line.sides) == 1):
             side = stub.sides[0]
             if insides:
                 self._lead(stub, self.of[insides[0]].centre, insides[0].kind)
@@ -117,7 +125,7 @@ class Outlines:
                 self._lead(stub, self._gate(walls[0], _middle(side, 40)), walls[0].kind)
             else:
                 loose.append(stub)
-        unlinked = [wide for wide in self.with_form(Form.WIDE) if self._parts_areas(wide)]
+        unlinked = [wide for wide in self.with_shape(SegmentShape.WIDE) if self._parts_areas(wide)]
         if len(loose) == 1 and unlinked:
             self._lead(loose[0], self._gate(unlinked[0], CENTRE), unlinked[0].kind)
             return
@@ -127,16 +135,16 @@ class Outlines:
         for wide in unlinked if loose else ():
             self.of[loose[0]].path.insert(0, (self._gate(wide, CENTRE), CENTRE))
 
-    def _parts_areas(self, wide: Segment) -> bool:
+    def _parts_areas(self, wide: DrawnSegment) -> bool:
         if len(wide.sides) > 1:
             return False
         before, after = self.on_half.get((wide.halves[0] - 1) % 8), self.on_half.get((wide.halves[1] + 1) % 8)
         return bool(self._bordering_both(before, after))
 
-    def _gate(self, wide: Segment, towards: Point) -> Point:
+    def _gate(self, wide: DrawnSegment, towards: Point) -> Point:
         return nearest(points_along(self.of[wide].edge) or [CENTRE], towards)
 
-    def _lead(self, stub: Segment, end: Point, meets: str | None) -> None:
+    def _lead(self, stub: DrawnSegment, end: Point, meets: str | None) -> None:
         side = stub.sides[0]
         _, depth = turned(end, -side)
         self.of[stub].path, self.of[stub].meets = [(_middle(side), _middle(side, 0.75 * depth), end)], meets

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from tilewright._render.designs import Form
+from tilewright._render.designs import SegmentShape
 from tilewright._render.svg import CARD, INK, clipped, moved, number, text, text_width
 
 GROUND = '<rect width="100" height="100" fill="#dfe3b8"/>'
@@ -28,11 +28,11 @@ _MOTIFS = ("m-4 0q2-4 4 0t4 0", "m-3 0h6m-3-3v6", "m-3 2 3-5 3 5", "m-2-2h4v4h-4
 _PAWN = "M-10 13Q-10 3-6-3A7.5 7.5 0 1 1 6-3Q10 3 10 13Z"
 
 
-def segment(data: dict[str, Any], form: Form, kind_number: int) -> str:
+def segment(data: dict[str, Any], shape: SegmentShape, kind_number: int) -> str:
     index = kind_number - 1
     light, dark = _HUES[index % len(_HUES)]
     path = data["path"]
-    if form is Form.LINE:
+    if shape is SegmentShape.LINE:
         course = (
             f'<path d="{path}" stroke="{dark}" stroke-width="13"/><path d="{path}" stroke="{light}" stroke-width="10"/>'
         )
@@ -42,13 +42,18 @@ def segment(data: dict[str, Any], form: Form, kind_number: int) -> str:
         return (
             f'<g fill="none">{course}<path d="{path}" stroke="{dark}" {dashes}/>{end * (len(data["ports"]) == 1)}</g>'
         )
-    if form is Form.INSIDE:
+    if shape is SegmentShape.INSIDE:
         plate = f'<path d="{_polygon(5 + index % 4, 19)}" fill="{light}" stroke="{dark}" stroke-width="2"/>'
         return moved(plate + text(clipped(data["kind"], 8, 33), 0, 3, 8, "middle"), *data["point"])
     motifs = "".join(f"M{x} {y}{_MOTIFS[index % len(_MOTIFS)]}" for x, y, _ in data["room"])
     pattern = f'<path d="{motifs}" fill="none" stroke="{dark}" opacity=".55"/>' if motifs else ""
-    edge = f'<path d="{data["edge"]}" fill="none" stroke="{dark}" stroke-width="{3.5 if form is Form.WIDE else 1.5}"/>'
-    return pattern if form is Form.FILLER else f'<path d="{path}" fill="{light}"/>{pattern}{edge * bool(data["edge"])}'
+    edge_width = 3.5 if shape is SegmentShape.WIDE else 1.5
+    edge = f'<path d="{data["edge"]}" fill="none" stroke="{dark}" stroke-width="{edge_width}"/>'
+    return (
+        pattern
+        if shape is SegmentShape.FILLER
+        else f'<path d="{path}" fill="{light}"/>{pattern}{edge * bool(data["edge"])}'
+    )
 
 
 def face(tile: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ import math
 from collections import deque
 
 from tilewright._render.curves import CENTRE, Point, distance, encloses, nearest, point_on, points_along, turned
-from tilewright._render.designs import Form, Segment
+from tilewright._render.designs import DrawnSegment, SegmentShape
 from tilewright._render.outlines import INSIDE_RADIUS, Outlines
 
 _STEP = 5
@@ -28,10 +28,12 @@ class Room:
         """How far each point of the grid is from all that is drawn."""
         outlines = self.outlines
         edges = points_along(curve for outline in outlines.of.values() for curve in outline.edge)
-        lines = points_along(curve for line in outlines.with_form(Form.LINE) for curve in outlines.of[line].path)
-        insides = [outlines.of[segment].centre for segment in outlines.with_form(Form.INSIDE)]
+        lines = points_along(
+            curve for line in outlines.with_shape(SegmentShape.LINE) for curve in outlines.of[line].path
+        )
+        insides = [outlines.of[segment].centre for segment in outlines.with_shape(SegmentShape.INSIDE)]
         # Painters like to put something where a line ends in the open.
-        stubs = [outlines.of[line] for line in outlines.with_form(Form.LINE) if len(line.sides) == 1]
+        stubs = [outlines.of[line] for line in outlines.with_shape(SegmentShape.LINE) if len(line.sides) == 1]
         insides += [stub.path[-1][-1] for stub in stubs if stub.meets is None]
         return {
             point: min(
@@ -44,27 +46,29 @@ class Room:
             for point in _GRID
         }
 
-    def _areas(self) -> dict[Segment, list[Point]]:
-        areas: dict[Segment, list[Point]] = {}
+    def _areas(self) -> dict[DrawnSegment, list[Point]]:
+        areas: dict[DrawnSegment, list[Point]] = {}
         free = [point for point in _GRID if self.clearance[point] > 0]
-        for segment in self.outlines.with_form(Form.WIDE, Form.PATCH):
+        for segment in self.outlines.with_shape(SegmentShape.WIDE, SegmentShape.PATCH):
             around = points_along(self.outlines.of[segment].path)[::2]
             areas[segment] = [point for point in free if encloses(around, point)]
             free = sorted(set(free) - set(areas[segment]))
-        fillers = self.outlines.with_form(Form.FILLER)
+        fillers = self.outlines.with_shape(SegmentShape.FILLER)
         owners = _flooded(free, fillers)
         for segment in fillers:
             areas[segment] = [point for point in free if owners.get(point) is (segment if segment.halves else None)]
         return areas
 
-    def _stand(self, segment: Segment) -> Point:
+    def _stand(self, segment: DrawnSegment) -> Point:
         outline = self.outlines.of[segment]
-        if segment.form is Form.INSIDE:
+        if segment.shape is SegmentShape.INSIDE:
             return outline.centre
-        if segment.form is Form.LINE:
+        if segment.shape is SegmentShape.LINE:
             if len(segment.sides) == 1:
                 return point_on(outline.path[-1], 0.3 if outline.meets else 0.4)
-            others = [self.outlines.of[line] for line in self.outlines.with_form(Form.LINE) if line is not segment]
+            others = [
+                self.outlines.of[line] for line in self.outlines.with_shape(SegmentShape.LINE) if line is not segment
+            ]
             crossing = points_along(curve for other in others for curve in other.path)
             shares = (0.5, 0.2, 0.8) if len(segment.sides) == 2 else (1, 0.4)
             choices = [point_on(outline.path[0], share) for share in shares]
@@ -73,13 +77,13 @@ class Room:
         middle = (sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points))
         return max(points, key=lambda point: min(self.clearance.get(point, 0), 18) - math.dist(point, middle) / 20)
 
-    def mark(self, segment: Segment | None) -> Point:
+    def mark(self, segment: DrawnSegment | None) -> Point:
         """Takes a place for a fact of this segment or of the tile, if possible one that no figure will hide."""
         points, near = _GRID, CENTRE if segment is None else self.stands[segment]
         if segment in self.areas:
             points = self.areas[segment] or points
         elif segment is not None:
-            walled = {point for wide in self.outlines.with_form(Form.WIDE) for point in self.areas[wide]}
+            walled = {point for wide in self.outlines.with_shape(SegmentShape.WIDE) for point in self.areas[wide]}
             points = [point for point in _GRID if point not in walled] or points
         stands = list(self.stands.values())
 
@@ -91,7 +95,7 @@ class Room:
         self.marks.append(max(uncut or points, key=merit))
         return self.marks[-1]
 
-    def scenery(self, segment: Segment) -> list[tuple[Point, float]]:
+    def scenery(self, segment: DrawnSegment) -> list[tuple[Point, float]]:
         """Points of an area that lie apart from each other and from the marks, each with its clearance."""
         chosen: dict[Point, float] = {}
         roomy = [point for point in self.areas.get(segment, ()) if self.clearance[point] >= 6]
@@ -106,7 +110,7 @@ def _near_half(half: int) -> Point:
     return turned((65 if half % 2 else 35, _STEP), half // 2)
 
 
-def _flooded(free: list[Point], fillers: list[Segment]) -> dict[Point, Segment]:
+def _flooded(free: list[Point], fillers: list[DrawnSegment]) -> dict[Point, DrawnSegment]:
     """Each area spreads from its half sides, until it meets something drawn or another area."""
     owners = {nearest(free, _near_half(half)): area for area in fillers for half in area.halves if free}
     open_points, queue = set(free) - owners.keys(), deque(owners)

@@ -1,4 +1,7 @@
-"""Moves as text, and as the keys that the kernel works with."""
+"""Converts between the text of a move and its keys.
+
+The keys of a move are the numbers by which the kernel knows it: its action's number, then one for each argument.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,9 @@ from typing import NamedTuple
 
 from tilewright._common.text import plain
 from tilewright._errors import listing, shortened, suggestion
-from tilewright._kernel.board.cells import AXIS_BITS, AXIS_MASK, FARTHEST, ORIGIN
-from tilewright._program import Action, Program
-from tilewright._program.types import CELL, DESIGN, NUMBER, PLAYER, PORTS, ROTATION, SEGMENT, TERRAIN, TILE, TRUTH, Type
+from tilewright._program import Action, Grid, Program
+from tilewright._program.grid import FARTHEST
+from tilewright._program.types import CELL, DESIGN, NUMBER, PLAYER, ROTATION, SEGMENT, TERRAIN, TILE, TRUTH, Type
 
 _SEAT = re.compile(r"p([0-9]{1,4}) ?:(.*)", re.DOTALL)
 _CELL = re.compile(r"(-?[0-9]{1,9}),(-?[0-9]{1,9})")
@@ -31,15 +34,15 @@ class Move(str):
 
 
 class Written(NamedTuple):
-    """A move as somebody wrote it."""
+    """A move as somebody wrote it, split into words."""
 
-    seat: int  # from 1; 0 if it names none
+    seat: int  # Seats count from 1. This is 0 if the move names none, and -1 for `p0:`.
     word: str
     arguments: tuple[str, ...]
 
 
 class Unreadable(Exception):
-    """An argument is not written as its type is; the message is for the player."""
+    """An argument is not written as its type requires. The message is meant for the player."""
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -52,23 +55,25 @@ def split(text: str) -> Written:
     return Written(seat, word.lower(), tuple(arguments))
 
 
-def coordinates(cell: int) -> tuple[int, int]:
-    return (cell & AXIS_MASK) - ORIGIN, (cell >> AXIS_BITS & AXIS_MASK) - ORIGIN
+coordinates = Grid.coordinates
 
 
 class Notation:
+    """Reads and writes the moves of one Program, and remembers those that it has met."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.row = program.sizes["ROW"]
+        self.grid = grid = program.grid
+        self.row = program.sizes["ROW"]  # In a list of moves, each takes so many keys.
         self.unpack = struct.Struct(f"{self.row}i").iter_unpack
-        spots = [*PORTS, "inner", *program.kinds[TERRAIN]]
+        spots = [*grid.ports, "inner", *program.kinds[TERRAIN]]
         named = set(program.constants("terrain_spot"))
         self.names: dict[Type, dict[int, str]] = {
             **{kind: dict(enumerate(names, 1)) for kind, names in program.kinds.items()},
             TILE: dict(enumerate(program.kinds[DESIGN], 1)),
-            SEGMENT: {key: spot for key, spot in enumerate(spots, 1) if key <= len(PORTS) or key in named},
+            SEGMENT: {key: spot for key, spot in enumerate(spots, 1) if key <= len(grid.ports) or key in named},
             PLAYER: {seat: f"p{seat}" for seat in range(1, program.sizes["SEATS"])},
-            ROTATION: {turns: str(90 * turns) for turns in range(4)},
+            ROTATION: dict(enumerate(map(str, grid.degrees_by_turns))),
             TRUTH: {0: "no", 1: "yes"},
         }
         self.keys = {kind: {name.lower(): key for key, name in names.items()} for kind, names in self.names.items()}
@@ -76,7 +81,7 @@ class Notation:
         self.readings: dict[tuple[int, tuple[str, ...]], tuple[int, ...]] = {}
 
     def move(self, keys: tuple[int, ...]) -> Move:
-        """The move of one row of keys: its action's number, then its arguments."""
+        """Return the move that one row of keys stands for."""
         found = self.moves.get(keys)
         if found is None:
             action = self.program.actions[keys[0] - 1]
@@ -87,6 +92,7 @@ class Notation:
         return found
 
     def moves_of(self, rows: Sequence[int]) -> list[Move]:
+        """Return the moves of a flat list of rows."""
         try:
             return list(map(self.moves.__getitem__, self.in_rows(rows)))
         except KeyError:
@@ -96,11 +102,13 @@ class Notation:
         return self.unpack(keys) if isinstance(keys, array) else zip(*[iter(keys)] * self.row, strict=True)
 
     def text(self, kind: Type, key: int) -> str:
+        """Write one argument."""
         if kind == CELL:
-            return "{},{}".format(*coordinates(key))
+            return "{},{}".format(*self.grid.coordinates(key))
         return str(key) if kind == NUMBER else self.names[kind][key]
 
     def read(self, action: Action, arguments: tuple[str, ...]) -> tuple[int, ...]:
+        """Return the keys of an action with these arguments, or raise Unreadable."""
         keys = self.readings.get((action.number, arguments))
         if keys is None:
             if len(arguments) != len(action.arguments):
@@ -112,6 +120,7 @@ class Notation:
         return keys
 
     def key(self, kind: Type, text: str) -> int:
+        """Read one argument, or raise Unreadable."""
         shown = shortened(text, 30)
         if kind == CELL:
             if (cell := _CELL.fullmatch(text)) is None:
@@ -119,7 +128,7 @@ class Notation:
             x, y = int(cell[1]), int(cell[2])
             if max(abs(x), abs(y)) > FARTHEST:
                 raise Unreadable(f"{shown} is not on the board.")
-            return (y + ORIGIN) << AXIS_BITS | x + ORIGIN
+            return self.grid.cell(x, y)
         if kind == NUMBER:
             if not _NUMBER.fullmatch(text):
                 raise Unreadable(f"`{shown}` is not a whole number of up to nine digits.")

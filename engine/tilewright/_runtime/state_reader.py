@@ -1,4 +1,7 @@
-"""Reads a game's state, and puts its values into words and into JSON."""
+"""Reads a game's state, and puts its values into words and into JSON.
+
+Seats, tiles, segments, figures and zones go by their numbers, which count from 1. The number 0 stands for none.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,6 @@ from tilewright._program.types import (
     FIGURE_ZONE,
     NUMBER,
     PLAYER,
-    PORTS,
     ROTATION,
     SEGMENT,
     TERRAIN,
@@ -25,16 +27,21 @@ from tilewright._program.types import (
     ZONE,
     Type,
 )
-from tilewright._runtime.notation import Notation, coordinates
+from tilewright._runtime.notation import Notation
+
+_FIRST_LOST_POOL = 1 << 9  # The pools below this one hold tiles that have been hidden since the game began.
 
 
 class StateReader:
+    """A look at one state. It follows the state as that changes."""
+
     def __init__(self, notation: Notation, state: Sequence[int]) -> None:
         self.notation = notation
         self.program = notation.program
         self.state = state
 
     def at(self, array: str, index: int = 0) -> int:
+        """Read one of the kernel's arrays by its name. Code outside the runtime uses the methods below instead."""
         buffer, offset, _ = self.program.arrays[array]
         return int((self.state if buffer == "state" else self.program.table)[offset + index])
 
@@ -45,17 +52,41 @@ class StateReader:
         start = self.program.offset(array) + row * self.program.sizes["SEATS"] + 1
         return list(self.state[start : start + self.at("player_count")])
 
+    def is_over(self) -> bool:
+        return bool(self.at("is_over"))
+
+    def move_count(self) -> int:
+        return self.at("move_count")
+
+    def scores(self) -> list[int]:
+        return self.by_seat("score")
+
+    def has_won(self) -> list[int]:
+        """Return 1 or 0 for each seat."""
+        return self.by_seat("is_winner")
+
+    def points_in(self, category: int) -> list[int]:
+        """Return each seat's points in a category, which is given by its index in `Program.categories`."""
+        return self.by_seat("category_score", category)
+
     def categories(self) -> dict[str, list[int]]:
-        found = {name: self.by_seat("category_score", row) for row, name in enumerate(self.program.categories)}
+        """Return each seat's points by category, without the categories in which nobody has any."""
+        found = {name: self.points_in(row) for row, name in enumerate(self.program.categories)}
         return {name: points for name, points in found.items() if any(points)}
 
     def tiles_in(self, zone: int) -> list[int]:
-        tiles = []
-        tile = self.at("zone_first", zone)
+        state, next_tile = self.state, self.program.offset("tile_next")
+        tiles, tile = [], self.at("zone_first", zone)
         while tile:
             tiles.append(tile)
-            tile = self.at("tile_next", tile)
+            tile = state[next_tile + tile]
         return tiles
+
+    def tile_of_segment(self, segment: int) -> int:
+        return self.at("segment_tile", segment)
+
+    def owner_of_zone(self, zone: int) -> int:
+        return self.at("zone_owner", zone)
 
     def figures(self) -> range:
         return range(1, self.at("player_figures", self.at("player_count") + 1))
@@ -64,8 +95,21 @@ class StateReader:
         return next(zone for zone in reversed(self.program.zones) if zone.number <= number)
 
     def sees(self, seat: int, zone: int) -> bool:
-        """Seat 0 is an onlooker."""
+        """Tell whether a seat can see what lies in a zone. Seat 0 is an onlooker."""
         return self.zone(zone).seen_by == "all" or bool(self.at("zone_viewers", zone) >> seat & 1)
+
+    def sees_tile(self, seat: int, tile: int) -> bool:
+        return self.sees(seat, self.at("tile_zone", tile))
+
+    def out_of_sight(self, seat: int) -> list[int]:
+        """Return for each design how many of its tiles the seat has seen, but cannot see now."""
+        counts, sizes = [0] * len(self.program.designs), self.program.sizes
+        if seat and self.program.has_secrets:
+            start = self.program.offset("tile_pool")
+            for tile, pool in enumerate(self.state[start + seat : start + sizes["POOLS"] : sizes["SEATS"]]):
+                if pool >= _FIRST_LOST_POOL and not self.sees_tile(seat, tile):
+                    counts[self.at("tile_design", tile) - 1] += 1
+        return counts
 
     def value(self, variable: Variable, row: int) -> int | list[int]:
         start = row * variable.row_size
@@ -73,19 +117,20 @@ class StateReader:
         return [self.at(variable.array, start + 1 + n) for n in range(first)] if variable.type.is_list else first
 
     def spot(self, segment: int) -> str:
-        turns = self.at("tile_rotation", self.at("segment_tile", segment)) & 3
-        ports = [port for port in range(len(PORTS)) if self.at("segment_ports", segment) >> port & 1]
-        turned = [(port + turns) % 4 if port < 4 else 4 + (port - 4 + 2 * turns) % 8 for port in ports]
-        key = min(turned) + 1 if turned else self.at("terrain_spot", self.at("segment_kind", segment))
-        return self.notation.text(SEGMENT, key)
+        """Return the name that moves give a segment, as its tile lies now."""
+        grid, ports = self.program.grid, self.at("segment_ports", segment)
+        points = [point for point, port in enumerate(grid.port_of_point) if ports >> port & 1]
+        if not points:
+            return self.notation.text(SEGMENT, self.at("terrain_spot", self.at("segment_kind", segment)))
+        return grid.spot(points, self.at("tile_rotation", self.tile_of_segment(segment)))
 
     def words(self, kind: Type, value: int | list[int], seat: int = 0) -> str:
-        """As it stands in a sentence; for a seat, without naming tiles that it cannot see."""
+        """Write a value for a sentence. If a seat is given, tiles that it cannot see are not named."""
         if isinstance(value, list):
             return listing(dict.fromkeys(self.words(kind.element, item, seat) for item in value)) or "nothing"
         if not value and kind.may_be_none:
             return "blank edge" if kind == TERRAIN else "none"
-        if kind == TILE and seat and not self.sees(seat, self.at("tile_zone", value)):
+        if kind == TILE and seat and not self.sees_tile(seat, value):
             return "a hidden tile"
         if kind.is_choice and kind.item:
             return listing((self.words(kind.item, option) for option in self.program.choices[value - 1]), "or")
@@ -99,24 +144,25 @@ class StateReader:
             return (f"p{owner}'s " if owner else "the ") + self.zone(value).name.rpartition(".")[2]
         if kind == SEGMENT:
             return self.spot(value)
-        key = self.at("tile_design", value) if kind == TILE else value & 3 if kind == ROTATION else value
-        return self.notation.text(kind, key)
+        if kind == ROTATION:
+            return str(self.program.grid.degrees(value))
+        return self.notation.text(kind, self.at("tile_design", value) if kind == TILE else value)
 
     def data(self, kind: Type, value: int | list[int], seat: int | None) -> Any:
-        """As it stands in the view of a seat: a tile that it cannot see is `?`. None sees all."""
+        """Return a value as a seat's view shows it, with `?` for a tile that it cannot see. None sees everything."""
         if isinstance(value, list):
             return [self.data(kind.element, item, seat) for item in value]
         if kind in (NUMBER, TRUTH, ROTATION):
-            return bool(value) if kind == TRUTH else value if kind == NUMBER else 90 * (value & 3)
+            return bool(value) if kind == TRUTH else value if kind == NUMBER else self.program.grid.degrees(value)
         if not value:
             return None
         if kind in (PLAYER, FIGURE):
             return value - 1
         if kind == CELL:
-            return list(coordinates(value))
+            return list(self.program.grid.coordinates(value))
         if kind in (TILE, SEGMENT, FEATURE):
             tile = value if kind == TILE else self.at("segment_tile", value)
-            if seat is not None and not self.sees(seat, self.at("tile_zone", tile)):
+            if seat is not None and not self.sees_tile(seat, tile):
                 return "?"
             if kind != TILE:
                 return {"cell": self.data(CELL, self.at("tile_cell", tile), seat), "spot": self.spot(value)}

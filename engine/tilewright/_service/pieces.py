@@ -5,10 +5,9 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from tilewright._kernel.board.cells import FARTHEST
 from tilewright._program.types import BOARD, FIGURE_ZONE, TERRAIN
 from tilewright._render.art import SEAT_COLOURS, Art, art_of, picture_of_tile
-from tilewright._render.designs import Design
+from tilewright._render.designs import DrawnDesign
 from tilewright._render.svg import Block
 from tilewright._runtime.runtime import Runtime
 
@@ -20,7 +19,7 @@ FIGURE_SIZE = 44
 def pieces_of(runtime: Runtime) -> Entry:
     program, art = runtime.program, art_of(runtime)
     boards = [zone for zone in program.zones if zone.type == BOARD]
-    rotations = (0, 90, 180, 270) if any(board.rotates for board in boards) else (0,)
+    rotations = program.grid.degrees_by_turns if any(board.rotates for board in boards) else (0,)
     owners = [None, *range(program.players[1])]
     return {
         "game": program.game,
@@ -30,7 +29,7 @@ def pieces_of(runtime: Runtime) -> Entry:
             {
                 "name": board.name,
                 "per_player": board.per_player,
-                "bounds": _bounds(board.bounds),
+                "bounds": None if board.is_unbounded else list(board.bounds),
                 "rotates": board.rotates,
             }
             for board in boards
@@ -49,11 +48,7 @@ def pieces_of(runtime: Runtime) -> Entry:
     }
 
 
-def _bounds(bounds: tuple[int, int, int, int]) -> list[int] | None:
-    return None if max(bounds) >= FARTHEST else list(bounds)
-
-
-def _tile(runtime: Runtime, art: Art, design: Design, rotations: tuple[int, ...]) -> Entry:
+def _tile(runtime: Runtime, art: Art, design: DrawnDesign, rotations: tuple[int, ...]) -> Entry:
     faces = {
         str(rotation): {
             "svg": picture_of_tile(runtime, design.id, rotation).svg,

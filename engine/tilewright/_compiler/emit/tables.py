@@ -7,29 +7,26 @@ from itertools import accumulate
 from math import isqrt
 
 from tilewright._compiler.check.checker import Checked
-from tilewright._compiler.check.shapes import RIM, FactValue
 from tilewright._compiler.check.world import Fact
 from tilewright._compiler.lower.asks import hash_key_of, notation_of
 from tilewright._errors import mistake
-from tilewright._kernel.board.cells import AXIS_BITS, EDGE_BITS
-from tilewright._kernel.play.moves import INNER
-from tilewright._program import Program
-from tilewright._program.types import BOARD, PORTS, SEGMENT
+from tilewright._kernel.board.cells import EDGE_BITS
+from tilewright._program import FactValue, Grid, Program
+from tilewright._program.grid import SQUARE
+from tilewright._program.types import BOARD, SEGMENT
 
 Tables = dict[str, list[int]]
 _MAX_PRINTED = 2_000_000
-# Rotations count from 0, 4 or 8 as a tile has four, two or one that look different; the low bits are the turns.
-_FIRST_LOOK = {4: 0, 2: 4, 1: 8}
-_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
 def sizes_of(checked: Checked) -> dict[str, int]:
+    """Return the sizes that follow from the game's material alone. The kernel's memory module explains them."""
     world = checked.world
     seats = world.players[1] + 1
     tiles = sum(design.count for design in checked.designs)
     boards = [zone for zone in world.zones if zone.type == BOARD]
     areas = _areas(checked)
-    sites = min(sum(areas), 5 * tiles) + 1
+    sites = min(sum(areas), (1 + SQUARE.side_count) * tiles) + 1  # Each tile needs its cell and those beside it.
     buckets = 2 ** sites.bit_length()
     stride = min(isqrt(buckets) | 1, max((zone.bounds[2] - zone.bounds[0] + 1 for zone in boards), default=1))
     has_secrets = sum(zone.seen_by != "all" for zone in world.zones) > 1 or any(
@@ -69,7 +66,7 @@ def _printed_lists(checked: Checked) -> list[tuple[int, ...]]:
 
 
 def _areas(checked: Checked) -> list[int]:
-    """Of each board, in the order of their numbers."""
+    """Return how many cells each board has, in the order of the boards' numbers."""
     return [
         (zone.bounds[2] - zone.bounds[0] + 1) * (zone.bounds[3] - zone.bounds[1] + 1)
         for zone in checked.world.zones
@@ -79,20 +76,23 @@ def _areas(checked: Checked) -> list[int]:
 
 
 def tables_of(checked: Checked, program: Program) -> Tables:
-    world = checked.world
+    """Return the constant arrays by their names. The kernel's memory module explains them."""
+    world, grid = checked.world, program.grid
     tables = (
-        _tiles(checked)
-        | _fits(checked, program.sizes["EDGE_KINDS"])
+        _tiles(checked, grid)
+        | _fits(checked, grid, program.sizes["EDGE_KINDS"])
         | _figures(checked)
         | _zones(checked)
         | _actions(program)
     )
-    tables["side_step"] = [x + (y << AXIS_BITS) for x, y in _STEPS]
-    tables["terrain_spot"] = [INNER] + [INNER + (0 if t.ports else t.number) for t in world.terrains]
+    tables["side_step"] = grid.cell_steps()
+    tables["terrain_spot"] = [grid.inner_spot] + [
+        grid.inner_spot + (0 if t.ports else t.number) for t in world.terrains
+    ]
     rooms = (min(area, program.sizes["SITE_COUNT"]) for area in _areas(checked))
     tables["frontier_start"] = [0, *accumulate(rooms, initial=0)]
     tables["settings"] = world.settings
-    tables["choice_options"], tables["choice_option"] = _runs([(), *world.choices])
+    tables["choice_options"], tables["choice_option"] = _flattened([(), *world.choices])
     printed = 0
     for fact in world.facts:
         values = _fact_values(fact, checked)
@@ -101,15 +101,15 @@ def tables_of(checked: Checked, program: Program) -> Tables:
             advice = "Use fewer tiles, or let them show less."
             raise mistake(f"With `{fact.name}`, more than {_MAX_PRINTED:,} values are printed. {advice}", fact.place)
         if fact.type.is_list:
-            runs = _runs([value if isinstance(value, tuple) else () for value in values])
+            runs = _flattened([value if isinstance(value, tuple) else () for value in values])
             tables[fact.table], tables[f"{fact.table}_items"] = runs
         else:
             tables[fact.table] = [value if isinstance(value, int) else 0 for value in values]
     return tables
 
 
-def _runs(lists: Sequence[Iterable[int]]) -> tuple[list[int], list[int]]:
-    """Where each list starts, and their elements in a row."""
+def _flattened(lists: Sequence[Iterable[int]]) -> tuple[list[int], list[int]]:
+    """Flatten lists. Return where each one starts, and all their elements in a row."""
     rows = [list(items) for items in lists]
     return list(accumulate(map(len, rows), initial=0)), [item for row in rows for item in row]
 
@@ -121,7 +121,7 @@ def _fact_values(fact: Fact, checked: Checked) -> list[FactValue]:
     return [0, *(fact.values.get(n, fact.default) for n in range(1, len(checked.world.kinds[fact.owner]) + 1))]
 
 
-def _tiles(checked: Checked) -> Tables:
+def _tiles(checked: Checked, grid: Grid) -> Tables:
     names = (
         "tile_design",
         "tile_faces",
@@ -132,7 +132,11 @@ def _tiles(checked: Checked) -> Tables:
         "segment_kind",
     )
     tables: Tables = {name: [0] for name in (*names, "segment_ports", "segment_twin")}
-    tables |= {"tile_segments": [1], "face_edges": [0] * 4, "face_port": [0] * 4 * len(RIM)}
+    tables |= {
+        "tile_segments": [1],
+        "face_edges": [0] * grid.side_count,
+        "face_port": [0] * grid.side_count * len(grid.rim),
+    }
     borders: list[list[int]] = [[]]
 
     def add(**values: int) -> None:
@@ -140,52 +144,53 @@ def _tiles(checked: Checked) -> Tables:
             tables[name].append(value)
 
     for number, design in enumerate(checked.designs, 1):
-        shape, looks = design.shape, design.shape.looks()
-        for turns in range(4):
+        shape, rotations = design.shape, grid.distinct_rotations(design.shape.distinct_rotations)
+        for turns in range(grid.side_count):
             add(face_edges=sum(edge << side * EDGE_BITS for side, edge in enumerate(shape.edges(turns))))
-            tables["face_port"] += shape.ports(turns)
+            tables["face_port"] += shape.segments_on_rim(turns)
         for copy in range(design.count):
             tile, first = len(tables["tile_design"]), len(borders)
             add(
                 tile_design=number,
-                tile_faces=4 * number,
+                tile_faces=grid.side_count * number,
                 tile_segments=first,
                 tile_hash_key=hash_key_of(f"{design.name} {copy}"),
             )
-            add(tile_looks=_FIRST_LOOK[looks], tile_looks_end=_FIRST_LOOK[looks] + looks)
+            add(tile_looks=rotations.start, tile_looks_end=rotations.stop)
             latest: dict[int, int] = {}
             for index, segment in enumerate(shape.segments, first):
                 kind = segment.terrain.number
-                ports = sum(1 << PORTS.index(RIM[point]) for point in segment.points)
+                ports = sum(1 << grid.port_of_point[point] for point in segment.points)
                 add(segment_tile=tile, segment_kind=kind, segment_ports=ports, segment_twin=latest.get(kind, 0))
                 borders.append([first + shape.segments.index(other) for other in segment.borders])
                 latest[kind] = index
     add(tile_segments=len(borders))
     tables["design_tiles"] = [1, *accumulate((design.count for design in checked.designs), initial=1)]
-    tables["segment_borders"], tables["border_segment"] = _runs(borders)
+    tables["segment_borders"], tables["border_segment"] = _flattened(borders)
     return tables
 
 
-def _fits(checked: Checked, kinds: int) -> Tables:
-    """For each design and each pair of opposite neighbours, the rotations that fit them."""
-    fits, starts, terrains = [0] * 2 * kinds * kinds, [0], [0]
+def _fits(checked: Checked, grid: Grid, kinds: int) -> Tables:
+    """Tabulate, for each design and each pair of opposite neighbours, the rotations that fit between them."""
+    axes = grid.side_count // 2
+    fits, starts, terrains = [0] * axes * kinds * kinds, [0], [0]
     for design in checked.designs:
         starts += [len(fits)] * design.count
         terrains += [sum({1 << segment.terrain.number for segment in design.shape.segments})] * design.count
-        looks = design.shape.looks()
-        by_side = [[0] * kinds for _ in range(4)]
-        for turns in range(looks):
+        by_side = [[0] * kinds for _ in range(grid.side_count)]
+        for turns, rotation in enumerate(grid.distinct_rotations(design.shape.distinct_rotations)):
             for side, edge in enumerate(design.shape.edges(turns)):
                 for neighbour in (0, edge + 1):
-                    by_side[side][neighbour] |= 1 << _FIRST_LOOK[looks] + turns
-        fits += [near & far for side in (0, 1) for far in by_side[side + 2] for near in by_side[side]]
-    lowest = [(bits & -bits).bit_length() - 1 for bits in range(512)]
-    bit_tables = {"lowest_bit": lowest, "bit_count": [bits.bit_count() for bits in range(512)]}
+                    by_side[side][neighbour] |= 1 << rotation
+        fits += [near & far for side in range(axes) for far in by_side[side + axes] for near in by_side[side]]
+    rotation_sets = range(1 << grid.distinct_rotations(1).stop)
+    lowest = [(bits & -bits).bit_length() - 1 for bits in rotation_sets]
+    bit_tables = {"lowest_bit": lowest, "bit_count": [bits.bit_count() for bits in rotation_sets]}
     return {"design_fits": fits, "tile_fits": starts, "tile_terrains": terrains, **bit_tables}
 
 
 def _figures(checked: Checked) -> Tables:
-    """Shared figures come first, then each player's."""
+    """Number the figures: first the shared ones, then each player's."""
     owners, kinds, starts = [0], [0], []
     for player in range(checked.world.players[1] + 1):
         starts.append(len(owners))
@@ -219,7 +224,7 @@ def _actions(program: Program) -> Tables:
         for form in program.forms:
             offered = ask.actions.get(form[0])
             if offered is None:
-                by_form.append(-1 if form[0] in defaults else 0)  # it may name a default that was taken silently
+                by_form.append(-1 if form[0] in defaults else 0)  # The move may name a default that was taken silently.
             else:
                 by_form.append(offered.number if offered.form == form else -1)
     return {

@@ -1,4 +1,4 @@
-"""Tiles named by their edges: a letter for each side, clockwise from the north."""
+"""Names tiles by their edges, with a letter for each side, clockwise from the north."""
 
 from __future__ import annotations
 
@@ -7,76 +7,79 @@ from collections.abc import Iterable
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
-from tilewright._kernel.board.cells import EDGE_BITS
-from tilewright._program.types import DESIGN, TERRAIN
+from tilewright._program import FactValue, PrintedFact, Program
 from tilewright._runtime.runtime import Runtime
 
 BLANK = "-"
 
 
-class Lying(NamedTuple):
-    """A tile, and the quarter turns by which it comes to have the edges that were typed."""
+class TurnedTile(NamedTuple):
+    """A tile, with the turns that give it the edges that were typed."""
 
     id: str
     turns: int
-    is_only_way: bool  # no other turn that looks different gives these edges too
+    is_only_way: bool  # This is false if another rotation looks different, yet has these edges too.
 
 
 class Edges:
-    def __init__(self, runtime: Runtime) -> None:
-        program = runtime.program
-        faces, first_tiles, looks, looks_end = map(
-            program.constants, ("face_edges", "design_tiles", "tile_looks", "tile_looks_end")
-        )
-        sides = [[face >> side * EDGE_BITS & (1 << EDGE_BITS) - 1 for side in range(4)] for face in faces]
+    """The letters of a game's terrains, and the tiles that each word of such letters can mean."""
+
+    def __init__(self, program: Program) -> None:
+        self.side_count = program.grid.side_count
         letters = {0: BLANK}
-        self.legend: dict[str, str] = {}
-        for terrain in sorted({terrain for face in sides for terrain in face} - {0}):
-            name = program.kinds[TERRAIN][terrain - 1]
+        self.legend: dict[str, str] = {}  # This is the name of the terrain that each letter stands for.
+        for terrain in sorted({terrain for design in program.designs for terrain in design.edges} - {0}):
+            name = program.terrains[terrain - 1].name
             wishes = [letter for letter in name.upper() if letter in ascii_uppercase] + [*ascii_uppercase, *digits]
             letters[terrain] = next(letter for letter in wishes if letter not in self.legend)
             self.legend[letters[terrain]] = name
 
         rotates = any(zone.rotates for zone in program.zones)
-        self.of_tile: dict[str, str] = {}
-        self.tiles: dict[str, list[Lying]] = {}
-        for number, name in enumerate(program.kinds[DESIGN], 1):
-            turned = ["".join(letters[terrain] for terrain in sides[4 * number + turns]) for turns in range(4)]
-            self.of_tile[name] = turned[0]
-            if (tile := first_tiles[number]) < first_tiles[number + 1]:
-                turned = turned[: looks_end[tile] - looks[tile] if rotates else 1]
-                for edges in dict.fromkeys(turned):
-                    self.tiles.setdefault(edges, []).append(Lying(name, turned.index(edges), turned.count(edges) == 1))
+        self.of_tile: dict[str, str] = {}  # These are the edges of each unturned design, by its id.
+        self.tiles: dict[str, list[TurnedTile]] = {}
+        for design in program.designs:
+            words = [
+                "".join(letters[terrain] for terrain in design.turned_edges(turns))
+                for turns in range(design.distinct_rotations if rotates else 1)
+            ]
+            self.of_tile[design.id] = words[0]
+            for word in dict.fromkeys(words) if design.count else ():
+                self.tiles.setdefault(word, []).append(TurnedTile(design.id, words.index(word), words.count(word) == 1))
 
     def could_be(self, word: str) -> bool:
-        return len(word) == 4 and set(word.upper()) <= {BLANK, *self.legend}
+        """Tell whether a word is written like the edges of a tile, even if no tile has them."""
+        return len(word) == self.side_count and set(word.upper()) <= {BLANK, *self.legend}
 
     def explained(self) -> str:
+        """Return a sentence that says what the letters mean."""
         letters = [f"{letter} {name}" for letter, name in self.legend.items()]
         blank = [f"{BLANK} nothing"] * any(BLANK in edges for edges in self.of_tile.values())
         return f"Edges go clockwise from the north: {', '.join(letters + blank)}."
 
 
-edges_of = functools.lru_cache(maxsize=4)(Edges)
+@functools.lru_cache(maxsize=4)
+def edges_of(runtime: Runtime) -> Edges:
+    return Edges(runtime.program)
 
 
-def told_apart(tiles: Iterable[Lying], runtime: Runtime) -> list[str]:
-    """Each tile's id, with what it has that not all the others have."""
-    from tilewright._render.designs import Form, designs_of
+def told_apart(tiles: Iterable[TurnedTile], program: Program) -> list[str]:
+    """Describe each tile by its id and by what it has that not all of the others have."""
+    from tilewright._render.svg import printable
 
-    def shown(facts: dict[str, object]) -> list[str]:
-        return [name if value is True else f"{name} {value}" for name, value in facts.items()]
+    def in_words(facts: dict[PrintedFact, FactValue]) -> list[str]:
+        return [name if value is True else f"{name} {value}" for name, value in program.shown_facts(facts).items()]
 
-    designs = designs_of(runtime)
-    marks: dict[Lying, list[str]] = {}
-    areas: dict[Lying, list[str]] = {}
+    designs = {design.id: design for design in program.designs}
+    marks: dict[TurnedTile, list[str]] = {}
+    areas: dict[TurnedTile, list[str]] = {}  # The filler's areas are named only if nothing else differs.
     for tile in tiles:
         design = designs[tile.id]
-        marks[tile], areas[tile] = [design.name] * bool(design.name) or shown(design.facts), []
+        marks[tile], areas[tile] = [printable(design.title)] if design.title else in_words(design.facts), []
         for segment in design.segments:
-            words = " ".join([segment.kind, *segment.ports(tile.turns)])
-            words += f" with {' and '.join(shown(segment.facts))}" if segment.facts else ""
-            (areas if segment.form is Form.FILLER else marks)[tile].append(words)
+            words = " ".join([segment.terrain.name, *program.grid.port_names(segment.points, tile.turns)])
+            if facts := in_words(segment.facts):
+                words += f" with {' and '.join(facts)}"
+            (areas if segment.terrain.fills else marks)[tile].append(words)
     described = []
     for tile, own in marks.items():
         special = [mark for mark in own if not all(mark in others for others in marks.values())]

@@ -14,7 +14,7 @@ from typing import NamedTuple, NoReturn
 from tilewright._api.record_format import MAX_MOVES, TOO_MANY_MOVES
 from tilewright._api.records import Record, read_record
 from tilewright._errors import IllegalMove, RecordError, TilewrightError, listing, shortened, suggestion
-from tilewright._formats.records.edges import Lying, edges_of, told_apart
+from tilewright._formats.records.edges import TurnedTile, edges_of, told_apart
 from tilewright._formats.records.typed_games import TypedLine
 from tilewright._program import Form
 from tilewright._program.types import DESIGN, ROTATION, TILE, Type
@@ -31,17 +31,17 @@ class _Spelling(NamedTuple):
 
     words: tuple[str, ...]
     end: int  # the position after them among the typed words
-    lying: Lying | None  # the tile last named, if that was by its edges and its rotation is still to come
-    by_edges: tuple[tuple[str, Lying], ...] = ()
+    lying: TurnedTile | None  # the tile last named, if that was by its edges and its rotation is still to come
+    by_edges: tuple[tuple[str, TurnedTile], ...] = ()
 
 
 class _Way(NamedTuple):
     """One way to read a line so far."""
 
     reader: RecordReader
-    lying: Lying | None = None
+    lying: TurnedTile | None = None
     moves: tuple[str, ...] = ()
-    by_edges: tuple[tuple[str, Lying], ...] = ()
+    by_edges: tuple[tuple[str, TurnedTile], ...] = ()
     has_player_moved: bool = False
 
 
@@ -119,11 +119,11 @@ class _Speller:
             key = self.runtime.notation.key(kind, word)
         except Unreadable:
             key = None
-        options = []
+        options, grid = [], self.runtime.program.grid
         if kind == ROTATION and lying and key is not None:
-            options = [_Spelling((*done, str((lying.turns + key) % 4 * 90)), at + 1, None, by_edges)]
+            options = [_Spelling((*done, str(grid.degrees(lying.turns + key))), at + 1, None, by_edges)]
         elif kind == ROTATION and lying and lying.is_only_way:
-            options = [_Spelling((*done, str(lying.turns * 90)), at, None, by_edges)]
+            options = [_Spelling((*done, str(grid.degrees(lying.turns))), at, None, by_edges)]
         elif key is not None:
             options = [_Spelling((*done, word), at + 1, None if kind in (TILE, DESIGN) else lying, by_edges)]
         elif kind in (TILE, DESIGN):
@@ -180,10 +180,10 @@ class _Speller:
             raise self.unclear([("; ".join(way.moves), way.by_edges) for way in ways[at]])
         return ways[at][0]
 
-    def unclear(self, readings: list[tuple[str, tuple[tuple[str, Lying], ...]]]) -> RecordError:
+    def unclear(self, readings: list[tuple[str, tuple[tuple[str, TurnedTile], ...]]]) -> RecordError:
         for named in zip(*(by_edges for _, by_edges in readings), strict=False):
             if len(tiles := list(dict.fromkeys(tile for _, tile in named))) > 1:
-                choices = listing(told_apart(tiles, self.runtime), "or", most=16)
+                choices = listing(told_apart(tiles, self.runtime.program), "or", most=16)
                 return RecordError(f"The edges `{named[0][0]}` fit several tiles. Write the id: {choices}.")
         choices = listing((f"`{shortened(text)}`" for text, _ in readings), "or", most=4)
         return RecordError(f"This can be read in several ways. Write the action's word: {choices}.")

@@ -1,0 +1,50 @@
+"""Where a game keeps things: its zones and boards, and the variables that the rules declare."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tilewright._program.grid import FARTHEST
+from tilewright._program.types import Type
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    """A place for tiles or figures. A board is a zone too."""
+
+    name: str
+    number: int  # If each player has such a zone, this is the first player's, and the others follow in seat order.
+    type: Type  # This is BOARD, ZONE or FIGURE_ZONE.
+    per_player: bool
+    seen_by: str  # This is all, owner or nobody.
+    bounds: tuple[int, int, int, int] = (0, 0, 0, 0)  # A board's outermost cells are west, north, east and south.
+    rotates: bool = False  # This is true of a board on which tiles can be laid in any rotation.
+
+    @property
+    def is_unbounded(self) -> bool:
+        """Whether a board has no rim but the engine's own limit."""
+        return max(self.bounds) >= FARTHEST
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A value that the rules keep in a game's state.
+
+    It is stored in an array with one row for each owner, or for each fiber. A fiber is a thread of play: the game has
+    one, and each player has one while all move at once. The row of a list starts with the list's length.
+    """
+
+    name: str  # This is empty if the variable only carries a value over a wait for a move.
+    module: str
+    type: Type
+    array: str  # This is its key in `Program.arrays`.
+    owner: Type | None  # `each player has` makes this PLAYER. It is None for a variable of the game or of a flow.
+    in_fibers: bool
+    row_size: int
+    resume_point: str = ""  # For a flow's variable, this names the array that is 0 unless the flow is running.
+    index: Type | None = None  # With an index, a row holds one value for none and one for each value of this type.
+
+
+def index_mask(length: int) -> int:
+    """Return the smallest mask of low bits that leaves every index into an array of this length unchanged."""
+    return (1 << max(length - 1, 0).bit_length()) - 1
