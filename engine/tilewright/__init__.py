@@ -16,30 +16,45 @@ if TYPE_CHECKING:
     from tilewright._api.records import replay
     from tilewright._api.rules import Rules, load
     from tilewright._common.text import decode
+    from tilewright._data.events import Event
+    from tilewright._data.ledger import LedgerEntry, Term
+    from tilewright._data.moves import MoveArgument, MoveOption
+    from tilewright._data.places import GamePlace
+    from tilewright._data.records import Record, TotalsRecord
+    from tilewright._data.results import ScoreError, ScoreResult, Standing
+    from tilewright._data.views import View
     from tilewright._lab.api import compare, simulate, sweep
     from tilewright._lab.reports.results import CompareResult, SimulateResult, SweepResult
     from tilewright._plugins import hookimpl
     from tilewright._runtime.notation import Move
     from tilewright._scoring.api import ScoreResults, score, score_files
-    from tilewright._scoring.results import ScoreResult
-    from tilewright._scoring.standings import Standing
 
 __version__ = VERSION
 __all__ = [
     "CompareResult",
+    "Event",
     "Game",
+    "GamePlace",
     "IllegalMove",
+    "LedgerEntry",
     "Move",
+    "MoveArgument",
+    "MoveOption",
+    "Record",
     "RecordError",
     "Refusal",
     "Rules",
     "RulesError",
+    "ScoreError",
     "ScoreResult",
     "ScoreResults",
     "SimulateResult",
     "Standing",
     "SweepResult",
+    "Term",
     "TilewrightError",
+    "TotalsRecord",
+    "View",
     "compare",
     "decode",
     "hookimpl",
@@ -51,16 +66,27 @@ __all__ = [
     "sweep",
 ]
 
+# Each of these names is imported from its module on first use, so that the command starts quickly.
 _LAZY = {
     "CompareResult": "_lab.reports.results",
+    "Event": "_data.events",
     "Game": "_api.game",
+    "GamePlace": "_data.places",
+    "LedgerEntry": "_data.ledger",
     "Move": "_runtime.notation",
+    "MoveArgument": "_data.moves",
+    "MoveOption": "_data.moves",
+    "Record": "_data.records",
     "Rules": "_api.rules",
-    "ScoreResult": "_scoring.results",
+    "ScoreError": "_data.results",
+    "ScoreResult": "_data.results",
     "ScoreResults": "_scoring.api",
     "SimulateResult": "_lab.reports.results",
-    "Standing": "_scoring.standings",
+    "Standing": "_data.results",
     "SweepResult": "_lab.reports.results",
+    "Term": "_data.ledger",
+    "TotalsRecord": "_data.records",
+    "View": "_data.views",
     "compare": "_lab.api",
     "decode": "_common.text",
     "hookimpl": "_plugins",

@@ -81,8 +81,10 @@ class Match:
         twin.state = self.state[:]
         return twin
 
-    def reading(self) -> StateReader:
+    def state_reader(self) -> StateReader:
         return StateReader(self.runtime.notation, self.state)
+
+    reading = state_reader
 
     def player_names(self) -> list[str]:
         return list(self.names or (f"p{seat}" for seat in range(1, self.players + 1)))
