@@ -1,0 +1,91 @@
+"""docs/api.md lists every public name, and its signatures are those of the code."""
+
+import ast
+import inspect
+import re
+import typing
+
+import pytest
+import tilewright
+from manual import DOCS, table_rows, text_of
+from tilewright._plugins import Hooks
+
+PAGE = text_of(DOCS / "api.md")
+SECTIONS = {
+    name: text
+    for heading, text in re.findall(r"^### ([^\n]*)\n(.*?)(?=^##|\Z)", PAGE, re.M | re.S)
+    for name in heading.split(", ")
+}
+DATA_ROWS = {row[0].strip("`"): row for row in table_rows(PAGE.split("\n## Data\n")[1].split("\n## ")[0])[2:]}
+PUBLIC = {name: getattr(tilewright, name) for name in tilewright.__all__}
+
+
+def adapter_functions():
+    modules = {name: getattr(tilewright.adapters, name) for name in tilewright.adapters.__all__}
+    return {f"{prefix}.{name}": getattr(module, name) for prefix, module in modules.items() for name in module.__all__}
+
+
+def written_signature(function):
+    """Gives a function's parameters and defaults as the page writes them, without `self` and without their types."""
+    parameters = inspect.signature(function).parameters.values()
+    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters if parameter.name != "self"]
+    return f"{function.__name__}{inspect.Signature(plain)}"
+
+
+def parsed(signature):
+    return ast.unparse(ast.parse(f"def {signature}: ..."))
+
+
+def members_in(section):
+    """Gives the first cell of each row of a section's table, by the member's name."""
+    cells = [row[0].strip("`").replace("\\|", "|") for row in table_rows(section)[2:]]
+    return {re.match(r"\w+", cell)[0]: cell for cell in cells}
+
+
+def check_function(documented, function):
+    assert parsed(documented) == parsed(f"{written_signature(function)} -> {function.__annotations__['return']}")
+
+
+def check_section_of_function(name, function):
+    check_function(re.search(r"```pyi\ndef (.*?)\n```", SECTIONS[name], re.S)[1], function)
+
+
+def test_the_page_has_the_public_names_and_no_others():
+    assert {*SECTIONS, *DATA_ROWS} == {*PUBLIC, *adapter_functions()}
+
+
+@pytest.mark.parametrize("name", [name for name, thing in PUBLIC.items() if inspect.isfunction(thing)])
+def test_a_function_has_its_signature(name):
+    check_section_of_function(name, PUBLIC[name])
+
+
+def test_the_adapters_have_their_signatures():
+    for name, function in adapter_functions().items():
+        check_section_of_function(name, function)
+
+
+@pytest.mark.parametrize("name", [name for name in SECTIONS if inspect.isclass(PUBLIC.get(name))])
+def test_a_class_has_its_members(name):
+    owner, documented = PUBLIC[name], members_in(SECTIONS[name])
+    inherited = {member for base in owner.__mro__ if base.__module__ == "builtins" for member in dir(base)}
+    public = {member for member in dir(owner) if not member.startswith("_")} - inherited
+    assert public <= documented.keys()
+    for member, text in documented.items():
+        found = getattr(owner, member, None)
+        if inspect.isfunction(found):
+            check_function(text, found)
+        elif isinstance(found, property):
+            assert text == f"{member}: {found.fget.__annotations__['return']}"
+        else:
+            assert text == f"{member}: {(owner.__init__.__annotations__ | owner.__annotations__)[member]}"
+
+
+@pytest.mark.parametrize("name", [name for name in DATA_ROWS if typing.is_typeddict(PUBLIC.get(name))])
+def test_the_keys_of_a_typed_dict_are_on_the_page_that_its_row_links_to(name):
+    page = text_of(DOCS / re.search(r"\]\(([^#)]+)", DATA_ROWS[name][-1])[1])
+    assert [key for key in PUBLIC[name].__annotations__ if not re.search(f'[`"]{key}[`"]', page)] == []
+
+
+def test_the_hooks_have_their_signatures():
+    hooks = [written_signature(hook) for name, hook in vars(Hooks).items() if name.startswith("tilewright_")]
+    assert sorted(members_in(SECTIONS["hookimpl"]).values()) == sorted(hooks)
