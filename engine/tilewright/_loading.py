@@ -26,7 +26,6 @@ def checked_rules(
     selection: Selection,
     sources: Mapping[str, bytes] | None = None,
     questions: Sequence[Node] = (),
-    watched: bool = False,
     more_tiles: Sequence[Node] = (),
 ) -> Checked:
     from tilewright._compiler.check.checker import check
@@ -36,14 +35,14 @@ def checked_rules(
         composition = compose(selection, catalogue(), sources=sources)
         home = Visibility(composition.game.name, frozenset(composition.modules))
         composition.declarations += [Declaration(tile, home) for tile in more_tiles]
-        return check(composition, questions, watched)
+        return check(composition, questions)
 
 
 def compiled(checked: Checked, purpose: Purpose) -> Program:
-    from tilewright._compiler.emit.program import lower
+    from tilewright._compiler.emit.program import compile_program
 
     with within_depth():
-        program = lower(checked, purpose)
+        program = compile_program(checked, purpose)
     settings = [(p.module, p.name, p.value) for p in program.parameters if p.value != p.default and not p.is_file]
     lines = (line.node for line in checked.world.composition.declarations)
     meant = [node.spelling() for node in lines if node.kind not in _OUTSIDE_PLAY]
@@ -60,7 +59,7 @@ def build(selection: Selection, purpose: Purpose = "play", sources: Mapping[str,
         program: Program = pickle.loads(entry)
         if is_current(program, selection, sources):
             return program
-    program = compiled(checked_rules(selection, sources, watched=purpose == "watch"), purpose)
+    program = compiled(checked_rules(selection, sources), purpose)
     cache.write(key, pickle.dumps(program))
     return program
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import threading
 import weakref
@@ -39,12 +38,6 @@ class locked_property(Generic[T]):
 
 @contextlib.contextmanager
 def room_for_a_large_tree() -> Iterator[None]:
-    """A program's syntax tree takes tens of megabytes. Threads share one interpreter, so more at once gain nothing."""
+    """A program's code takes tens of megabytes. Threads share one interpreter, so more at once gain nothing."""
     with _large_trees:
         yield
-
-
-def parse_python(source: str) -> ast.Module:
-    """Some releases of Python 3.11 and 3.12 raise SystemError if two threads are within `ast.parse` at once."""
-    with lock_for(ast):
-        return ast.parse(source)

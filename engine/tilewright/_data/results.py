@@ -42,9 +42,7 @@ class ScoreResult(TypedDict, total=False):
 
     id: Required[Annotated[str | int | None, "The id of the record, or null if it has none."]]
     status: Required[
-        Annotated[
-            Literal["finished", "in_progress", "error"], "Whether the game is over or refused.", Extensible()
-        ]
+        Annotated[Literal["finished", "in_progress", "error"], "Whether the game is over or refused.", Extensible()]
     ]
     game: Annotated[str, "The name of the game."]
     players: Annotated[list[str], "The names of the players, in seat order.", _UNLESS_REFUSED]

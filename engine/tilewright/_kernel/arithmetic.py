@@ -4,45 +4,45 @@ from __future__ import annotations
 
 from tilewright._kernel.memory import DIVISION_BY_ZERO, ENDLESS, IS_NONE, OVERFLOW, Fault, fuel
 
-# Work between two moves, counted in lines of compiled code; see _lower/meter.py.
+# Work between two moves, counted in lines of compiled code; see _compiler/passes/fuel.py.
 FULL_TANK = 250_000_000
 ROUND = 1000  # of a loop that has no list to end it
 LOW_30 = 0x3FFFFFFF
 LOW_32 = 0xFFFFFFFF
 
 
-def checked(number: int, site: int) -> int:
+def checked(number: int, location: int) -> int:
     if number > 2147483647 or number < -2147483647:
-        raise Fault(OVERFLOW, site)
+        raise Fault(OVERFLOW, location)
     return number
 
 
-def divisor(number: int, site: int) -> int:
+def divisor(number: int, location: int) -> int:
     if number == 0:
-        raise Fault(DIVISION_BY_ZERO, site)
+        raise Fault(DIVISION_BY_ZERO, location)
     return number
 
 
-def present(thing: int, site: int) -> int:
+def present(thing: int, location: int) -> int:
     if thing == 0:
-        raise Fault(IS_NONE, site)
+        raise Fault(IS_NONE, location)
     return thing
 
 
-def fail(fault: int, site: int) -> int:
-    raise Fault(fault, site)
+def fail(fault: int, location: int) -> int:
+    raise Fault(fault, location)
 
 
-def charge(work: int, site: int) -> None:
+def charge(work: int, location: int) -> None:
     if work > fuel[0]:
-        raise Fault(ENDLESS, site)
+        raise Fault(ENDLESS, location)
     fuel[0] -= work
 
 
-def spend(site: int) -> None:
+def spend(location: int) -> None:
     fuel[0] -= ROUND
     if fuel[0] < 0:
-        raise Fault(ENDLESS, site)
+        raise Fault(ENDLESS, location)
 
 
 def scramble(bits: int) -> int:
@@ -62,10 +62,15 @@ def random_bits(seed: int, stream: int, count: int) -> int:
     return scramble((seed & LOW_32) ^ scramble(((seed >> 32) + count * 0x3C6EF372 + stream) & LOW_32))
 
 
-def span(start: int, stop: int, site: int) -> int:
-    """The `stop` of a run of numbers, which is refused at once if it is far too long."""
+def hash_key_of_nth(count: int, salt: int) -> int:
+    """Gives an odd key of 30 bits for a move that has no name of its own to be hashed."""
+    return scramble(scramble(count) ^ salt) >> 2 | 1
+
+
+def checked_stop(start: int, stop: int, location: int) -> int:
+    """Gives the `stop` of a range of numbers, or refuses at once a range that is far too long."""
     if stop - start > FULL_TANK // 100:
-        raise Fault(ENDLESS, site)
+        raise Fault(ENDLESS, location)
     return stop
 
 

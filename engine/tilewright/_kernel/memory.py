@@ -178,7 +178,7 @@ action_is_default = table()
 action_notation = table()  # for each argument of each action
 action_hash_key = table()  # a random key made from its word
 action_counter = table()
-ask_site = table()
+ask_location = table()
 ask_default = table()
 ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple
 

@@ -63,7 +63,7 @@ def _game_type(players: tuple[int, int], has_secrets: bool, is_zero_sum: bool, h
 
 def _has_secrets(program: Program) -> bool:
     """Hidden tiles that are more than one bag, or a step that all take at once."""
-    return bool(program.sizes["HAS_SECRETS"]) or "together_count[0] += 1" in program.code.source
+    return bool(program.sizes["HAS_SECRETS"]) or program.has_simultaneous_steps
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from tilewright._compiler.check import forms
 from tilewright._compiler.check.conditions import condition, sentence
-from tilewright._compiler.check.counters import added, probed
 from tilewright._compiler.check.effects import let, scoring
 from tilewright._compiler.check.expressions import formula, items, truth
 from tilewright._compiler.check.overrides import origin_of_change, overridden
@@ -16,7 +15,9 @@ from tilewright._compiler.check.world import origin_of
 from tilewright._compiler.compose.order import Order
 from tilewright._compiler.compose.rulebook import Rule
 from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NOTHING, Action, Choose, Condition, Expr, Local, Sentence
+from tilewright._compiler.ir.nodes import Action, Choose, Condition, Expr, Local, Sentence
+from tilewright._compiler.ir.primitives import EFFECT
+from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 from tilewright._errors import mistake
 from tilewright._program.types import BOARD, CELL, NUMBER, PLAYER, TRUTH
 
@@ -46,22 +47,22 @@ def check_action(rule: Rule, scope: Scope, player: Expr | None) -> Action:
         elif part.kind == "require":
             with report.going_on():
                 holds, is_added = condition(part, inner), part.home.module != rule.home.module
-                clauses.append(added(holds, nodes.YES, origin_of(part), scope.world) if is_added else holds)
+                clauses.append(nodes.Added(TRUTH, origin_of(part), holds, nodes.YES) if is_added else holds)
         else:
             if player is None:
                 raise mistake("Only a player's move can have a price.", part.node.place)
-            payer = nodes.Op(PLAYER, "asked[fiber[0]]")
+            payer = forms.apply(GLOBAL_WORDS["mover"])
             price = replaceable(part, inner, NUMBER, forms.number(0))
-            score = nodes.Op(NUMBER, "score[{0}]", (payer,))
+            score = forms.apply(WORDS[PLAYER]["score"], payer)
             words = Sentence(origin_of(part), ("That costs ", ", and ", " has only ", "."), (price, payer, score))
             clauses.append(Condition(TRUTH, forms.compare(">=", score, price), words))
-            payments.append(scoring(payer, nodes.Op(NUMBER, "-{0}", (price,)), part.node[1], inner, part.node))
+            payments.append(scoring(payer, forms.minus(price), part.node[1], inner, part.node))
 
     for drop in rule.drops:
         inner, origin = scope.at(drop.line.home), origin_of_change(rule, drop)
         unworded = Sentence(origin, (f"`{origin.module}` rules out this move here.",))
         words = sentence(drop.sentence, origin, inner) if drop.sentence else unworded
-        applies = probed(truth(drop.when, inner), "drop", origin, scope.world)
+        applies = nodes.Applies(TRUTH, "drop", origin, truth(drop.when, inner))
         clauses.append(Condition(TRUTH, forms.negation(applies), words))
 
     (default,) = rule.parts_of("default")
@@ -72,7 +73,7 @@ def check_action(rule: Rule, scope: Scope, player: Expr | None) -> Action:
     if count > MAX_ARGUMENTS:
         raise mistake(f"An action has at most {MAX_ARGUMENTS} arguments.", rule.node.place)
     effect = forms.block([*payments, replaceable_effect(rule, scope)])
-    return Action(word_of(rule), origin_of(rule), clauses, effect, is_default)
+    return Action(word_of(rule), origin_of(rule), tuple(clauses), effect, is_default)
 
 
 def _choice(part: Rule, scope: Scope, is_setup: bool) -> Choose:
@@ -94,7 +95,7 @@ def _choice(part: Rule, scope: Scope, is_setup: bool) -> Choose:
         words = sentence(part.sentence, origin, scope, part.name)
     elif len(part.replacements) == 1 and (change := part.replacements[0]).sentence:
         words = sentence(change.sentence, origin_of_change(part, change), scope.at(change.line.home), part.name)
-    return Choose(NOTHING, part.name, variable, domain, words)
+    return Choose(EFFECT, part.name, variable, domain, words)
 
 
 def _free_choice(part: Rule, scope: Scope, is_setup: bool) -> Choose:
@@ -102,8 +103,8 @@ def _free_choice(part: Rule, scope: Scope, is_setup: bool) -> Choose:
         raise mistake("Only an action `at setup` can choose freely: other moves must be listed.", part.node.place)
     words = Sentence(origin_of(part), ("", " is not on the board."), (None,))
     if part.body.kind == "name" and part.body[0].text == "numbers":
-        return Choose(NOTHING, part.name, Local(NUMBER), forms.number(0), words, free=True)
+        return Choose(EFFECT, part.name, Local(NUMBER), forms.number(0), words, free=True)
     board = formula(part.body, scope)
     if board.type != BOARD:
         raise mistake("A free choice is `from numbers`, or from a board for a cell.", part.body.place)
-    return Choose(NOTHING, part.name, Local(CELL, present=True), board, words, free=True)
+    return Choose(EFFECT, part.name, Local(CELL, present=True), board, words, free=True)

@@ -18,14 +18,15 @@ from tilewright._compiler.check.routines import replaceable
 from tilewright._compiler.check.scope import Scope
 from tilewright._compiler.check.shadows import shadows
 from tilewright._compiler.check.shapes import Shape
-from tilewright._compiler.check.together import check_fibers
+from tilewright._compiler.check.together import check_together
 from tilewright._compiler.check.world import Fact, World
 from tilewright._compiler.compose.modules import Composition, Visibility
 from tilewright._compiler.compose.names import Report
 from tilewright._compiler.compose.rulebook import FORMULAS, Rule, Rulebook, word
-from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NOTHING, Expr, Flow
-from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS
+from tilewright._compiler.ir import nodes, primitives
+from tilewright._compiler.ir.nodes import Expr, Flow
+from tilewright._compiler.ir.primitives import EFFECT
+from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Place, Problem, mistake
 from tilewright._program import Parameter, PositionLine
@@ -60,11 +61,11 @@ class Checked:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def check(composition: Composition, questions: Sequence[Node] = (), watched: bool = False) -> Checked:
-    """`questions` are further formulas, which see the names of every module. `watched` adds the lab's counters."""
+def check(composition: Composition, questions: Sequence[Node] = ()) -> Checked:
+    """`questions` are further formulas, which see the names of every module."""
     report = Report()
     book = Rulebook(composition, report)
-    world = World(book, watched)
+    world = World(book)
     definitions = Definitions(world)
     parameters = Declarer(world, definitions).run()
     if any(_is_declaration(problem, composition) for problem in report.problems):
@@ -76,7 +77,7 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
     for rule in book.of_kind("flow"):
         with report.going_on():
             definitions.flow(rule, rule.node.place)
-    checked = Checked(world, Flow("", composition.game.header.place), parameters)
+    checked = Checked(world, Flow(nodes.Frame("game", composition.game.header.place)), parameters)
     for stage in (_add_root, _add_designs, _add_figures):
         with report.going_on():
             stage(checked, definitions)
@@ -97,7 +98,7 @@ def check(composition: Composition, questions: Sequence[Node] = (), watched: boo
         checked.position_lines = position_lines(composition, definitions.actions_at.get(None, []))
         checked.position_columns = position_columns(world, checked.position_lines)
     report.stop_if_any()
-    check_fibers(checked.root)
+    check_together(checked.root)
     checked.warnings = list(
         dict.fromkeys([*composition.warnings, *report.warnings, *shadows(world), *unknown_holes(world)])
     )
@@ -115,7 +116,7 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
     header = world.composition.game.header
     home = Visibility(header[0].text, frozenset([header[0].text]))
     scope, place = definitions.scope(home), header.place
-    setup = nodes.While(NOTHING, nodes.Op(TRUTH, "setup_lines[0] > 0"), definitions.ask(None, scope, place), place)
+    setup = nodes.While(EFFECT, forms.apply(primitives.HAS_SETUP_LINES), definitions.ask(None, scope, place), place)
     checked.root.steps.append(setup)
     checked.root.steps.append(_playable(definitions, home, header))
     checked.consistent = _own_test("consistent", definitions, home, header)
@@ -125,7 +126,7 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
             raise mistake("A game needs a `flow game`, with its order of play.", place)
         if rule and rule.node[1]:
             raise mistake(f"`flow {name}` takes no parameters.", rule.node[1].place)
-        checked.root.steps.append(nodes.Run(NOTHING, world.flows[rule], (), place) if rule else nodes.PASS)
+        checked.root.steps.append(nodes.RunFlow(EFFECT, world.flows[rule], (), place) if rule else nodes.PASS)
 
     if rule := world.book.names["define"].find(word("winners", header), home):
         routine = definitions.routine(rule, place)
@@ -133,13 +134,11 @@ def _add_root(checked: Checked, definitions: Definitions) -> None:
             raise mistake("`winners` must be a `set winners of player`.", rule.node.place)
         winners: Expr = nodes.Call(routine.body.type, routine, ())
     else:
-        everyone = GLOBAL_WORDS["seats"].meaning
-        assert isinstance(everyone, nodes.Walk)
-        seats = nodes.Source(list_of(PLAYER), everyone, (), place)
+        seats = forms.apply(GLOBAL_WORDS["seats"], place=place)
         seat = forms.element_of(seats)
-        winners = nodes.Best(seats.type, seat, seats, nodes.Op(NUMBER, "score[{0}]", (seat,)), place)
+        winners = nodes.Best(seats.type, seat, seats, forms.apply(WORDS[PLAYER]["score"], seat), place)
     winner = forms.element_of(winners)
-    checked.root.steps.append(nodes.For(NOTHING, winner, winners, nodes.Op(NOTHING, "crown({0})", (winner,)), place))
+    checked.root.steps.append(nodes.For(EFFECT, winner, winners, forms.apply(primitives.CROWN, winner), place))
 
 
 def _own_test(name: str, definitions: Definitions, home: Visibility, header: Node) -> Expr:
@@ -159,7 +158,7 @@ def _playable(definitions: Definitions, home: Visibility, header: Node) -> Expr:
     if holds is nodes.PASS:
         return holds
     place = definitions.book.names["test"].get(word("playable", header), home, "test").node.place
-    return nodes.If(NOTHING, holds, nodes.PASS, nodes.Op(NOTHING, "fail(UNPLAYABLE, {site})", (), place))
+    return nodes.If(EFFECT, holds, nodes.PASS, forms.apply(primitives.REFUSE_TO_START, place=place))
 
 
 def _count(rule: Rule, number: int, definitions: Definitions, most: int) -> int:

@@ -14,7 +14,7 @@ from tilewright._compiler.check.routines import parameter_types
 from tilewright._compiler.check.world import Fact, World
 from tilewright._compiler.compose.modules import Declaration
 from tilewright._compiler.compose.rulebook import FORMULAS, Rule
-from tilewright._compiler.ir.nodes import Flow, Slot
+from tilewright._compiler.ir.nodes import Flow, Frame, Slot
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import mistake, suggestion
 from tilewright._program import Origin, Parameter
@@ -75,12 +75,13 @@ class Declarer:
             fact.values[number] = value
 
     def flow(self, rule: Rule) -> None:
-        flow = self.world.flows[rule] = Flow(rule.name, rule.node.place)
+        frame = Frame(rule.name, rule.node.place)
+        self.world.flows[rule] = Flow(frame)
         kinds = parameter_types(rule, self.definitions.scope(rule.home))
         for (name, _), kind in zip(rule.node[1], kinds, strict=True):
             origin = Origin(f"{rule.name}.{name.text}", rule.home.module, name.place)
-            flow.parameters.append(Slot(name.text, kind, origin, flow=flow))
-        self.world.slots += flow.parameters
+            frame.parameters.append(Slot(name.text, kind, origin, frame=frame))
+        self.world.slots += frame.parameters
 
     def field(self, field: Node, line: Declaration) -> tuple[Type, int]:
         """The type and the first value of `name: type = value`, either of which may be left out."""
@@ -102,13 +103,13 @@ class Declarer:
             hint = suggestion(thing.text, [*_HAVE_STATE, *world.book.names["flow"].visible(line.home)])
             raise mistake(f"Only a player, a tile, a segment, a figure or a flow can have state.{hint}", thing.place)
         # What the game has outlasts its flow: the setup comes before that, and the ending after.
-        flow = world.flows[rule] if rule and rule.name != "game" else None
+        frame = world.flows[rule].frame if rule and rule.name != "game" else None
         for field in fields:
             kind, initial = self.field(field, line)
             if kind.is_list and owner not in (None, PLAYER):
                 raise mistake("Only a player or a flow can have a list.", field.place)
             origin = Origin(f"{thing.text}.{field[0].text}", line.home.module, field.place)
-            slot = Slot(field[0].text, kind, origin, owner, flow, initial)
+            slot = Slot(field[0].text, kind, origin, owner, frame, initial)
             if field[1]:
                 slot.index = world.type_of(field[1], line.home)
                 if (
@@ -122,8 +123,8 @@ class Declarer:
                 world.members[owner].add(field[0], line.home, slot)
             else:
                 world.values.add(field[0], line.home, slot)
-            if flow:
-                flow.state.append(slot)
+            if frame:
+                frame.state.append(slot)
             world.slots.append(slot)
 
     def shows(self, line: Declaration) -> None:

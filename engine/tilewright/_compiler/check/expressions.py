@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 from tilewright._compiler.check import forms, references
 from tilewright._compiler.check.references import Argument
 from tilewright._compiler.check.scope import Scope
-from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NO, NOTHING, YES, Const, Expr, Local, Op, Source, Walk
+from tilewright._compiler.ir import nodes, primitives
+from tilewright._compiler.ir.nodes import NO, YES, Apply, Const, Expr, Local
+from tilewright._compiler.ir.primitives import EFFECT
+from tilewright._compiler.ir.vocabulary import WORDS
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Problem, listing, mistake
 from tilewright._program.types import (
-    DESIGN,
     FEATURE,
     FIGURE,
-    FIGURE_KIND,
-    LARGEST_NUMBER,
     NONE,
     NUMBER,
     SEGMENT,
-    TERRAIN,
     TILE,
     TRUTH,
     ZONE,
@@ -29,18 +28,17 @@ from tilewright._program.types import (
     list_of,
 )
 
-NUMBERS_BETWEEN = Walk("{0}", stop="span({0}, {1} + 1, {site})", most=LARGEST_NUMBER)
 _KIND_OF = {
-    SEGMENT: (TERRAIN, "segment_kind[{0}]"),
-    FEATURE: (TERRAIN, "segment_kind[{0}]"),
-    FIGURE: (FIGURE_KIND, "figure_kind[{0}]"),
-    TILE: (DESIGN, "tile_design[{0}]"),
+    SEGMENT: WORDS[SEGMENT]["kind"],
+    FEATURE: WORDS[FEATURE]["kind"],
+    FIGURE: WORDS[FIGURE]["kind"],
+    TILE: WORDS[TILE]["design"],
 }
 
 
 def formula(node: Node, scope: Scope) -> Expr:
     value = anything(node, scope)
-    if value.type == NOTHING:
+    if value.type == EFFECT:
         raise mistake("This does something, but a formula can only ask. Put it on a line of its own.", node.place)
     return value
 
@@ -106,7 +104,7 @@ def generator(node: Node, scope: Scope) -> Generator:
         if loops:
             raise mistake(f"`with {best[1].text}` picks from one list, not from several.", best.place)
         key = typed(best[2], scope, NUMBER)
-        key = key if best[1].text == "greatest" else Op(NUMBER, "-{0}", (key,))
+        key = key if best[1].text == "greatest" else forms.minus(key)
         domain = nodes.Best(domain.type, variable, domain, key, best.place)
     return Generator([*loops, (variable, domain)], scope)
 
@@ -125,7 +123,8 @@ def witnesses(node: Node, scope: Scope) -> Scope:
 
 
 def is_of_kind(thing: Expr, name: Node, scope: Scope) -> Expr:
-    kind, code = _KIND_OF.get(thing.type, (thing.type, "{0}"))
+    its_kind = forms.apply(_KIND_OF[thing.type], thing) if thing.type in _KIND_OF else thing
+    kind = its_kind.type
     if kind not in scope.world.kinds:
         raise mistake(f"`is a` asks for a kind, and {thing.type.phrase()} has none.", name.place)
     names = scope.world.kind_names[kind]
@@ -133,7 +132,7 @@ def is_of_kind(thing: Expr, name: Node, scope: Scope) -> Expr:
     if number is None:
         known = f" There are: {listing(names.visible(scope.home)) or 'none'}."
         raise mistake(f"No {thing.type} is a `{name.text}`.{names.hint(name.text, scope.home) or known}", name.place)
-    return forms.compare("==", Op(kind, code, (thing,)), Const(kind, number))
+    return forms.compare("==", its_kind, Const(kind, number))
 
 
 def _member(node: Node, scope: Scope) -> Expr:
@@ -157,7 +156,7 @@ def _all_kinds(node: Node, scope: Scope) -> Expr:
     kind = scope.world.type_of(node[0], scope.home)
     if kind not in scope.world.kinds:
         raise mistake(f"There are no `kinds of {kind}`.", node[0].place)
-    return Source(list_of(kind), Walk("1", stop=str(len(scope.world.kinds[kind]) + 1)), (), node.place)
+    return Apply(list_of(kind), primitives.ALL_OF_A_KIND, (forms.number(len(scope.world.kinds[kind])),), node.place)
 
 
 def _arithmetic(node: Node, scope: Scope) -> Expr:
@@ -177,7 +176,7 @@ def _arithmetic(node: Node, scope: Scope) -> Expr:
 
 def _negative(node: Node, scope: Scope) -> Expr:
     value = typed(node[1], scope, NUMBER)
-    return forms.number(-value.value) if isinstance(value, Const) else Op(NUMBER, "-{0}", (value,), fold=int.__neg__)
+    return forms.number(-value.value) if isinstance(value, Const) else forms.minus(value)
 
 
 def _compare(node: Node, scope: Scope) -> Expr:
@@ -231,7 +230,9 @@ def _reduce(node: Node, scope: Scope) -> Expr:
     if how in ("sum", "least", "greatest") and values.type.element != NUMBER:
         hint = "Use `count`." if how == "sum" else f"To pick from it, write `x in LIST with {how} NUMBER`."
         raise mistake(f"`{how} of` takes a list of numbers, not {values.type.phrase()}. {hint}", node[1].place)
-    return nodes.Reduce(NUMBER if how == "count" else values.type.element, how, values, node.place)
+    return nodes.Reduce(
+        NUMBER if how == "count" else values.type.element, cast(nodes.Reduction, how), values, node.place
+    )
 
 
 def _item(node: Node, scope: Scope) -> Expr:
@@ -242,7 +243,7 @@ def _item(node: Node, scope: Scope) -> Expr:
 
 def _warn_if_unshuffled(values: Expr, node: Node, scope: Scope) -> None:
     match values:
-        case Source(args=[Const(type=kind, value=number)]) if kind == ZONE:
+        case Apply(args=[Const(type=kind, value=number)]) if kind == ZONE:
             if any(zone.number == number and zone.seen_by == "nobody" for zone in scope.world.zones):
                 message = "A zone is never shuffled. For a random tile, write `chance WORD(tile in ZONE):`."
                 scope.world.book.report.warnings.append(Problem(message, node.place))
@@ -268,7 +269,7 @@ def _reached(node: Node, scope: Scope) -> Expr:
 
 def _suppose(node: Node, scope: Scope) -> Expr:
     effect, question = anything(node[0], scope), formula(node[1], scope)
-    if effect.type != NOTHING:
+    if effect.type != EFFECT:
         raise mistake("What is supposed must be an effect, declared with `to`.", node[0].place)
     if question.type not in (TRUTH, NUMBER):
         raise mistake(f"The answer must be yes or no or a number, not {question.type.phrase()}.", node[1].place)
@@ -276,7 +277,7 @@ def _suppose(node: Node, scope: Scope) -> Expr:
 
 
 def _range(node: Node, scope: Scope) -> Expr:
-    return Source(list_of(NUMBER), NUMBERS_BETWEEN, tuple(typed(end, scope, NUMBER) for end in node), node.place)
+    return forms.apply(primitives.NUMBERS_BETWEEN, *(typed(end, scope, NUMBER) for end in node), place=node.place)
 
 
 _CHECKERS: dict[str, Callable[[Node, Scope], Expr]] = {

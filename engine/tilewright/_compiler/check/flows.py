@@ -15,7 +15,8 @@ from tilewright._compiler.compose.names import AlreadyReported
 from tilewright._compiler.compose.order import Order
 from tilewright._compiler.compose.rulebook import SETUP, Rule
 from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NOTHING, Ask, Expr, Flow, Read, Routine
+from tilewright._compiler.ir.nodes import Ask, Expr, Flow, Read, Routine
+from tilewright._compiler.ir.primitives import EFFECT
 from tilewright._errors import Place, Problem, RulesError, mistake
 from tilewright._program import Origin
 
@@ -75,7 +76,7 @@ class Definitions:
 
     def check_steps(self, rule: Rule, flow: Flow) -> None:
         order = Order(self.book, rule, "step")
-        parameters = {slot.name: Read(slot.type, slot, None, flow.place) for slot in flow.parameters}
+        parameters = {slot.name: Read(slot.type, slot, None, flow.frame.place) for slot in flow.frame.parameters}
         scope = replace(self.scope(rule.home), locals=parameters, steps=tuple(order.parts))
         for step in order.parts:
             body: Expr = nodes.PASS
@@ -94,7 +95,7 @@ class Definitions:
 
     def upkeep(self) -> Expr:
         event = self.book.upkeep
-        return nodes.Upkeep(NOTHING, self.routine(event, event.node.place)) if event.parts else nodes.PASS
+        return nodes.Upkeep(EFFECT, self.routine(event, event.node.place)) if event.parts else nodes.PASS
 
     def ask(self, player: Expr | None, scope: Scope, place: Place) -> Expr:
         step = scope.step
@@ -115,7 +116,7 @@ class Definitions:
         if len(defaults) > 1:
             message = f"A step has one default. Write `replace {defaults[0].rule}.default with no`."
             raise mistake(message, defaults[1].place, defaults[0].place)
-        ask = Ask(NOTHING, player, actions, Origin(step.title if step else SETUP, scope.home.module, place))
+        ask = Ask(EFFECT, player, tuple(actions), Origin(step.title if step else SETUP, scope.home.module, place))
         # After a step's only line, the next step's upkeep follows anyway.
         is_alone = step is not None and [line.place for line in step.body] == [place]
         return ask if is_alone else forms.block([ask, self.upkeep()])

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from typing import Literal
 
-from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NO, NOTHING, YES, Const, Expr, Local, Op, Source, Walk
+from tilewright._compiler.ir import nodes, primitives
+from tilewright._compiler.ir.nodes import NO, YES, Apply, Const, Expr, Local
+from tilewright._compiler.ir.primitives import EFFECT, Primitive
+from tilewright._compiler.ir.vocabulary import WORDS
 from tilewright._errors import Place, mistake
+from tilewright._kernel.memory import DIVISION_BY_ZERO, Fault
+from tilewright._program import Origin
+from tilewright._program.grid import SQUARE
 from tilewright._program.types import (
     BOARD,
     CELL,
@@ -29,52 +34,35 @@ from tilewright._program.types import (
     list_of,
 )
 
-TILES_IN_ZONE = Walk(
-    "zone_first[{0}]",
-    "tile_next[{i}]",
-    count="zone_size[{0}]",
-    any="zone_size[{0}] > 0",
-    contains="is_in_zone({x}, {0})",
-)
-FIGURES_IN_ZONE = Walk(
-    "1", stop="figures_in_play() + 1 if {0} else 0", keep="figure_zone[{x}] == {0}", rounds="figures_in_play()"
-)
-OPTIONS = Walk("choice_options[{0}]", stop="choice_options[{0} + 1]", element="choice_option[{i}]", most="MAX_OPTIONS")
-_ARITHMETIC = {
-    "+": ("checked({0} + {1}, {site})", operator.add),
-    "-": ("checked({0} - {1}, {site})", operator.sub),
-    "*": ("checked({0} * {1}, {site})", operator.mul),
-    "/": ("{0} // divisor({1}, {site})", operator.floordiv),
-    "mod": ("{0} % divisor({1}, {site})", operator.mod),
-}
-_COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_TOO_LARGE = f"This is too large. Numbers go up to {LARGEST_NUMBER}."
 
 
 def number(value: int) -> Const:
     return Const(NUMBER, value)
 
 
+def apply(primitive: Primitive, *args: Expr, place: Place | None = None) -> Expr:
+    return Apply(primitive.result, primitive, args, place)
+
+
 def arithmetic(sign: str, left: Expr, right: Expr, place: Place) -> Expr:
-    code, fold = _ARITHMETIC[sign]
-    return Op(NUMBER, code, (left, right), place, fold)
+    return apply(primitives.ARITHMETIC[sign], left, right, place=place)
+
+
+def minus(value: Expr) -> Expr:
+    return apply(primitives.NEGATE, value)
 
 
 def compare(sign: str, left: Expr, right: Expr) -> Expr:
-    code = f"{{0}} & 3 {sign} {{1}} & 3" if left.type == ROTATION else f"{{0}} {sign} {{1}}"
-    return Op(TRUTH, code, (left, right), fold=_COMPARISONS[sign])
+    return apply(
+        (primitives.ROTATION_COMPARISONS if left.type == ROTATION else primitives.COMPARISONS)[sign], left, right
+    )
 
 
 def negation(truth: Expr) -> Expr:
     if isinstance(truth, Const):
         return NO if truth.value else YES
-    return Op(TRUTH, "not {0}", (truth,), fold=operator.not_)
+    return apply(primitives.NOT, truth)
 
 
 def all_of(truths: Iterable[Expr]) -> Expr:
@@ -85,11 +73,19 @@ def any_of(truths: Iterable[Expr]) -> Expr:
     return _junction("or", [truth for truth in truths if truth is not NO], NO)
 
 
-def _junction(word: str, truths: list[Expr], neutral: Expr) -> Expr:
+def _junction(word: Literal["and", "or"], truths: list[Expr], neutral: Expr) -> Expr:
     if len(truths) < 2:
         return truths[0] if truths else neutral
-    code = f" {word} ".join(f"{{{index}}}" for index in range(len(truths)))
-    return Op(TRUTH, code, tuple(truths), fold=lambda *values: all(values) if word == "and" else any(values))
+    return nodes.Logic(TRUTH, word, tuple(truths))
+
+
+def switched(applies: Expr, then: Expr, otherwise: Expr, kind: str, origin: Origin) -> Expr:
+    """Chooses between a variant's line and what stands without it, and marks the choice for the lab to count."""
+    marker = nodes.Applies(TRUTH, kind, origin, applies)
+    if then.type != EFFECT:
+        return nodes.If(then.type, marker, then, otherwise)
+    # An effect has the same shape with and without the marker, so that the game's asks keep their numbers.
+    return block([marker, choose(applies, then, otherwise)])
 
 
 def choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
@@ -99,7 +95,7 @@ def choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
 
 
 def block(effects: Iterable[Expr]) -> Expr:
-    return nodes.Block(NOTHING, tuple(effects))
+    return nodes.Block(EFFECT, tuple(effects))
 
 
 def empty(kind: Type) -> Expr:
@@ -113,11 +109,11 @@ def is_listable(value: Expr) -> bool:
 def as_list(value: Expr, place: Place) -> Expr:
     """A zone is the list of what it holds, a choice that of its options, and anything else a list of one."""
     if value.type in (ZONE, BOARD):
-        return Source(list_of(TILE), TILES_IN_ZONE, (value,), place)
+        return apply(primitives.TILES_IN_ZONE, value, place=place)
     if value.type == FIGURE_ZONE:
-        return Source(list_of(FIGURE), FIGURES_IN_ZONE, (value,), place)
+        return apply(primitives.FIGURES_IN_ZONE, value, place=place)
     if value.type.is_choice and value.type.item:
-        return Source(list_of(value.type.item), OPTIONS, (value,), place)
+        return Apply(list_of(value.type.item), primitives.OPTIONS_OF, (value,), place)
     return value if value.type.is_list else nodes.Listed(list_of(value.type), (value,))
 
 
@@ -134,8 +130,9 @@ def element_of(items: Expr) -> Local:
 
 
 def contains(items: Expr, value: Expr, place: Place) -> Expr:
-    if isinstance(items, Source) and items.walk.contains:
-        return Op(TRUTH, items.walk.contains.replace("{x}", f"{{{len(items.args)}}}"), (*items.args, value))
+    match items:
+        case Apply(primitive=primitives.ListPrimitive(contains=Primitive() as shortcut)):
+            return apply(shortcut, *items.args, value)
     other = element_of(items)
     return nodes.Reduce(TRUTH, "any", each(other, items, other, compare("==", other, value)), place)
 
@@ -146,9 +143,14 @@ def converted(value: Expr, wanted: Type, place: Place) -> Expr | None:
     if value.type == NONE and wanted.may_be_none:
         return Const(wanted, 0)
     if value.type == TILE and wanted == DESIGN:
-        return Op(DESIGN, "tile_design[{0}]", (value,))
-    if wanted == ROTATION and isinstance(value, Const) and value.type == NUMBER and value.value in (0, 90, 180, 270):
-        return Const(ROTATION, value.value // 90)
+        return apply(WORDS[TILE]["design"], value)
+    if (
+        wanted == ROTATION
+        and isinstance(value, Const)
+        and value.type == NUMBER
+        and value.value in SQUARE.degrees_by_turns
+    ):
+        return Const(ROTATION, SQUARE.turns_of_degrees(value.value))
     if wanted.is_list and is_listable(value):
         items = as_list(value, place)
         if items.type.element == NONE:
@@ -208,19 +210,26 @@ def _hint(value: Expr, wanted: Type) -> str:
 def fixed(value: Expr, place: Place, role: str) -> int:
     """The value of a formula that is made of numbers and parameters alone."""
     match value:
-        case Const():
+        case Const() | nodes.Setting():
             return value.value
-        case Op(fold=fold) if fold is not None:
+        case Apply() if value.primitive.folds:
             try:
-                result = int(fold(*(fixed(arg, place, role) for arg in value.args)))
-            except ZeroDivisionError:
-                raise mistake("This divides by zero.", value.place or place) from None
-            if abs(result) > LARGEST_NUMBER:
-                raise mistake(f"This is too large. Numbers go up to {LARGEST_NUMBER}.", value.place or place)
-            return result
+                return value.primitive.evaluate([fixed(arg, place, role) for arg in value.args])
+            except Fault as fault:
+                message = "This divides by zero." if fault.args[0] == DIVISION_BY_ZERO else _TOO_LARGE
+                raise mistake(message, value.place or place) from None
+        case nodes.Logic():
+            truths = [fixed(operand, place, role) for operand in value.operands]
+            return int(all(truths) if value.operator == "and" else any(truths))
+        case nodes.Sum():
+            if abs(total := sum([fixed(part, place, role) for part in value.parts])) > LARGEST_NUMBER:
+                raise mistake(_TOO_LARGE, value.place)
+            return total
+        case nodes.Applies():
+            return fixed(value.condition, place, role)
         case nodes.If():
             return fixed(value.then if fixed(value.condition, place, role) else value.otherwise, place, role)
-        case nodes.Term():
+        case nodes.Term() | nodes.Added():
             return fixed(value.value, place, role)
         case nodes.Call(args=()):
             return fixed(value.routine.body, place, role)

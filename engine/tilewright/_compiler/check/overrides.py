@@ -10,13 +10,13 @@ from dataclasses import replace
 from itertools import combinations
 
 from tilewright._compiler.check import forms
-from tilewright._compiler.check.counters import switched
 from tilewright._compiler.check.expressions import truth
 from tilewright._compiler.check.scope import Scope
 from tilewright._compiler.check.world import World, origin_of
 from tilewright._compiler.compose.rulebook import Change, Rule, Rulebook
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import YES, Expr, Term
+from tilewright._compiler.ir.primitives import EFFECT
 from tilewright._errors import mistake
 from tilewright._program import Origin
 from tilewright._program.types import NUMBER
@@ -38,11 +38,11 @@ def overridden(
     for change in rule.replacements:
         with report.going_on():
             inner = scope.at(change.line.home)
-            if original.type != nodes.NOTHING:
+            if original.type != EFFECT:
                 inner = inner.having("usual", original)
-                parameters = [local for local in scope.locals.values() if isinstance(local, nodes.Local)]
+                parameters = tuple(local for local in scope.locals.values() if isinstance(local, nodes.Local))
                 if parameters and len(parameters) == len(scope.locals):
-                    inner = replace(inner, original=nodes.Routine(parameters, original))
+                    inner = replace(inner, original=nodes.Routine(f"{rule.title}.usual", parameters, original))
             body = check(change, inner)
             if term:
                 body = Term(NUMBER, body, origin_of_change(rule, change), term)
@@ -56,7 +56,7 @@ def overridden(
             assert neutral is not None
             gone = Term(NUMBER, neutral, origin_of_change(rule, drop), term, dropped=True) if term else neutral
             applies = truth(drop.when, scope.at(drop.line.home))
-            result = switched(applies, gone, result, "drop", origin_of_change(rule, drop), scope.world)
+            result = forms.switched(applies, gone, result, "drop", origin_of_change(rule, drop))
     return result
 
 
@@ -72,7 +72,7 @@ def _choose_among(rule: Rule, cases: dict[Change, tuple[Expr, Expr]], result: Ex
         for case in standing
     }
     for case in reversed(standing):
-        result = switched(applies[case], cases[case][1], result, "replace", origin_of_change(rule, case), world)
+        result = forms.switched(applies[case], cases[case][1], result, "replace", origin_of_change(rule, case))
     for first, second in combinations(standing, 2):
         if outranks(first, second) or outranks(second, first) or rule.is_dropped:
             continue

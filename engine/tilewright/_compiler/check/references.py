@@ -11,9 +11,10 @@ from tilewright._compiler.check.scope import Scope
 from tilewright._compiler.check.world import Member, PerPlayer, Value
 from tilewright._compiler.compose.names import AlreadyReported
 from tilewright._compiler.compose.rulebook import FORMULAS, Rule
-from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import Const, Expr, Op, Read, Slot, Source, Walk
-from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS, Word
+from tilewright._compiler.ir import nodes, primitives
+from tilewright._compiler.ir.nodes import Apply, Const, Expr, Read, Slot
+from tilewright._compiler.ir.primitives import Primitive
+from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Place, listing, mistake
 from tilewright._program.types import DESIGN, FEATURE, FIGURE, FIGURE_KIND, NUMBER, SEGMENT, TILE, TRUTH, Type, list_of
@@ -28,7 +29,7 @@ _FROM_ELSEWHERE = {
     "true": " Write `yes`.",
     "false": " Write `no`.",
 }
-_PRINTED_ON = {TILE: (DESIGN, "tile_design[{0}]"), FIGURE: (FIGURE_KIND, "figure_kind[{0}]")}
+_PRINTED_ON = {TILE: WORDS[TILE]["design"], FIGURE: WORDS[FIGURE]["kind"]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +96,9 @@ def qualified_name(owner: Node, name: Node, given: Sequence[Argument], scope: Sc
     if world.values.candidates(owner.text, scope.home) and owner.text not in scope.home.visible:
         return None
     if rule := world.book.names["flow"].find(owner, scope.home):
-        flow = world.flows[rule]
+        frame = world.flows[rule].frame
         slots = {
-            slot.name: slot for slot in (*flow.parameters, *flow.state) if slot.origin.module in scope.home.visible
+            slot.name: slot for slot in (*frame.parameters, *frame.state) if slot.origin.module in scope.home.visible
         }
         if name.text in slots:
             return _use(slots[name.text], name, given, scope)
@@ -123,11 +124,9 @@ def _read(slot: Slot, owner: Expr | None, name: Node, given: Sequence[Argument])
     return Read(slot.type, slot, owner, name.place, *index)
 
 
-def _word(word: Word, name: Node, receiver: tuple[Expr, ...], given: Sequence[Argument]) -> Expr:
-    args = (*receiver, *arguments_for(name, [(kind.name, kind) for kind in word.parameters], given))
-    if isinstance(word.meaning, Walk):
-        return Source(word.type, word.meaning, args, name.place)
-    return Op(word.type, word.meaning, args, name.place)
+def _word(word: Primitive, name: Node, receiver: tuple[Expr, ...], given: Sequence[Argument]) -> Expr:
+    args = arguments_for(name, [(kind.name, kind) for kind in word.parameters[len(receiver) :]], given)
+    return forms.apply(word, *receiver, *args, place=name.place)
 
 
 def member(thing: Expr, name: Node, given: Sequence[Argument], scope: Scope) -> Expr:
@@ -148,9 +147,9 @@ def _own_member(thing: Expr, name: Node, given: Sequence[Argument], scope: Scope
     world, home = scope.world, scope.home
     declared = world.members[thing.type].find(name, home)
     if declared is None and thing.type in _PRINTED_ON:
-        kind, code = _PRINTED_ON[thing.type]
-        if declared := world.members[kind].find(name, home):
-            thing = Op(kind, code, (thing,))
+        kind_of = _PRINTED_ON[thing.type]
+        if declared := world.members[kind_of.result].find(name, home):
+            thing = forms.apply(kind_of, thing)
     if isinstance(declared, Slot):
         return _read(declared, thing, name, given)
     if declared is not None:
@@ -174,21 +173,9 @@ def _declared_member(declared: Member, thing: Expr, place: Place) -> Expr:
     if isinstance(declared, Slot):
         return Read(declared.type, declared, thing, place)
     if isinstance(declared, PerPlayer):
-        owner = "own_seat({0}, {site})" if declared.zone.seen_by == "owner" else "{0}"
-        return Op(declared.type, f"zone_of({owner}, {declared.zone.number})", (thing,), place)
-    table = declared.table
-    if declared.type.is_list:
-        start, stop = f"{table}[{{0}}]", f"{table}[{{0}} + 1]"
-        walk = Walk(
-            start,
-            stop=stop,
-            element=f"{table}_items[{{i}}]",
-            unique=False,
-            count=f"{stop} - {start}",
-            most="LONGEST_FACT",
-        )
-        return Source(declared.type, walk, (thing,), place)
-    return Op(declared.type, f"{table}[{{0}}]", (thing,))
+        zone_of = primitives.SECRET_ZONE_OF if declared.zone.seen_by == "owner" else primitives.ZONE_OF
+        return Apply(declared.type, zone_of, (thing, forms.number(declared.zone.number)), place)
+    return nodes.Printed(declared.type, declared.table, thing, place)
 
 
 def _feature_member(feature: Expr, name: Node, given: Sequence[Argument], scope: Scope) -> Expr | None:

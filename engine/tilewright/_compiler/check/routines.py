@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from tilewright._compiler.check import forms
 from tilewright._compiler.check.conditions import condition, explained
-from tilewright._compiler.check.counters import added, switched
 from tilewright._compiler.check.effects import suite
 from tilewright._compiler.check.expressions import formula, is_of_kind, truth, typed
 from tilewright._compiler.check.overrides import origin_of_change, overridden
@@ -17,8 +16,6 @@ from tilewright._compiler.ir.nodes import PASS, YES, Expr, Local, Routine
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Problem, mistake, suggestion
 from tilewright._program.types import FEATURE, NONE, NUMBER, TERRAIN, TILE, TRUTH, Type, list_of
-
-_LONGEST_SUM = 16
 
 
 def check_routine(rule: Rule, scope: Scope) -> Routine:
@@ -39,7 +36,7 @@ def check_routine(rule: Rule, scope: Scope) -> Routine:
             body = _event(rule, parameters, scope)
         case _:
             body = _whole(rule, _combine(rule, scope), scope)
-    return Routine(parameters, body, rule.kind == "test", rule.node.place)
+    return Routine(rule.title, tuple(parameters), body, rule.node.place, is_test=rule.kind == "test")
 
 
 def parameter_types(rule: Rule, scope: Scope) -> list[Type]:
@@ -68,7 +65,7 @@ def replaceable_effect(rule: Rule, scope: Scope) -> Expr:
     neutral = None if rule.kind == "action" else PASS
     body = overridden(rule, scope, suite(rule.body, scope), lambda change, inner: suite(change.body, inner), neutral)
     if rule.kind in ("step", "handler") and rule.home.module != scope.world.composition.game.name:
-        return switched(truth(rule.when, scope), body, PASS, rule.kind, origin_of(rule), scope.world)
+        return forms.switched(truth(rule.when, scope), body, PASS, rule.kind, origin_of(rule))
     return forms.choose(truth(rule.when, scope), body, PASS)
 
 
@@ -88,29 +85,20 @@ def _combine(rule: Rule, scope: Scope) -> Expr:
                 value = forms.choose(truth(part.when, scope.at(part.home)), value, neutral)
             value = forms.choose(_concerns_its_tile(part, scope), value, neutral)
             is_added = part.home.module != rule.home.module
-            parts.append(added(value, neutral, origin_of(part), world) if is_added else value)
+            parts.append(nodes.Added(value.type, origin_of(part), value, neutral) if is_added else value)
     if rule.kind == "test":
         return forms.all_of(parts)
     if rule.kind == "set":
         return nodes.Distinct(neutral.type, nodes.Joined(neutral.type, tuple(parts)), rule.node.place)
-    total = _added([f"{{{index}}}" for index in range(len(parts))]) or "0"
-    code = f"checked({total}, {{site}})" if len(parts) > 1 else total
-    return nodes.Op(NUMBER, code, tuple(parts), rule.node.place, lambda *values: sum(values))
+    return nodes.Sum(NUMBER, tuple(parts), rule.node.place)
 
 
 def _with_lets(part: Rule, scope: Scope) -> Scope:
     """Each is like a `define` that only the lines below it can see."""
     for name, written in part.lets:
         value = formula(written, scope.at(part.home))
-        scope = scope.having(name.text, nodes.Call(value.type, Routine([], value, place=name.place), ()))
+        scope = scope.having(name.text, nodes.Call(value.type, Routine(name.text, (), value, name.place), ()))
     return scope
-
-
-def _added(terms: list[str]) -> str:
-    """A long sum is bracketed in groups, as each `+` in a row nests the code one level deeper."""
-    if len(terms) <= _LONGEST_SUM:
-        return " + ".join(terms)
-    return _added([f"({_added(terms[at : at + _LONGEST_SUM])})" for at in range(0, len(terms), _LONGEST_SUM)])
 
 
 def _whole(rule: Rule, parts: Expr, scope: Scope) -> Expr:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import NOTHING, Expr, Flow, inside
+from tilewright._compiler.ir import nodes, primitives
+from tilewright._compiler.ir.nodes import Apply, Expr, Flow
+from tilewright._compiler.ir.traversal import descendants
 from tilewright._errors import Place, mistake
 from tilewright._program.types import PLAYER
 
@@ -12,39 +13,39 @@ _PLAN_IT = (
 )
 
 
-def check_fibers(root: Flow) -> None:
-    for together in inside(root):
+def check_together(root: Flow) -> None:
+    for together in descendants(root):
         if isinstance(together, nodes.Together):
             _check_together(together)
     for end in _open_ends(root, {}):
-        raise mistake(f"This can be reached while `{end.flow.name}` is not running, so it cannot end it.", end.place)
+        raise mistake(f"This can be reached while `{end.frame.name}` is not running, so it cannot end it.", end.place)
 
 
 def _check_together(together: nodes.Together) -> None:
-    lines = list(inside(together.body, skip=(nodes.Suppose, nodes.Upkeep)))
-    flows = {line.flow for line in lines if isinstance(line, nodes.Run)}
-    for flow in flows:
-        flow.in_fibers = True
+    lines = list(descendants(together.body, skip=(nodes.Suppose, nodes.Upkeep)))
+    frames = {line.flow.frame for line in lines if isinstance(line, nodes.RunFlow)}
+    for frame in frames:
+        frame.in_fibers = True
     for line in lines:
-        if place := _changes_what_is_shared(line, flows):
+        if place := _changes_what_is_shared(line, frames):
             raise mistake(_PLAN_IT, place, together.place)
         if isinstance(line, nodes.Together) or (isinstance(line, nodes.Ask) and line.player is None):
             place = line.place if isinstance(line, nodes.Together) else line.origin.place
             raise mistake("Neither chance nor another `together` can move within `together`.", place, together.place)
         if isinstance(line, nodes.Assign) and line.target.slot.owner == PLAYER:
             line.target.slot.private = True
-    jumps = [line for line in inside(together.body, skip=(nodes.Run,)) if isinstance(line, nodes.GoTo)]
+    jumps = [line for line in descendants(together.body, skip=(nodes.RunFlow,)) if isinstance(line, nodes.GoTo)]
     for exit_place in [jump.place for jump in jumps] + [end.place for end in _open_ends(together.body, {})]:
         raise mistake("This would leave `together` for one player alone. Put it in a flow, and `run` that.", exit_place)
 
 
-def _changes_what_is_shared(line: Expr, flows: set[Flow]) -> Place | None:
+def _changes_what_is_shared(line: nodes.Node, frames: set[nodes.Frame]) -> Place | None:
     if isinstance(line, nodes.Score):
         return line.origin.place
     if isinstance(line, nodes.Assign):
         slot = line.target.slot
-        return None if slot.owner == PLAYER or slot.flow in flows else line.target.place
-    if isinstance(line, nodes.Op) and line.type == NOTHING and not line.code.startswith("move_tile"):
+        return None if slot.owner == PLAYER or slot.frame in frames else line.target.place
+    if isinstance(line, Apply) and not line.primitive.is_pure and line.primitive is not primitives.MOVE_TILE:
         return line.place  # the kernel checks the zones of a tile that moves
     return None
 
@@ -52,11 +53,11 @@ def _changes_what_is_shared(line: Expr, flows: set[Flow]) -> Place | None:
 def _open_ends(part: Flow | Expr, known: dict[Flow, list[nodes.End]]) -> list[nodes.End]:
     """The `end` lines in a part that are aimed at a flow around it."""
     ends = []
-    for line in inside(part, skip=(nodes.Run, nodes.Call)):
+    for line in descendants(part, skip=(nodes.RunFlow, nodes.Call)):
         if isinstance(line, nodes.End):
             ends.append(line)
-        elif isinstance(line, nodes.Run):
+        elif isinstance(line, nodes.RunFlow):
             if line.flow not in known:
                 known[line.flow] = _open_ends(line.flow, known)
             ends += known[line.flow]
-    return [end for end in ends if end.flow is not part]
+    return [end for end in ends if not (isinstance(part, Flow) and end.frame is part.frame)]

@@ -11,11 +11,12 @@ from tilewright._compiler.check.shapes import HALVES, SIDES, FactValue, Terrain
 from tilewright._compiler.compose.modules import Declaration, Visibility
 from tilewright._compiler.compose.names import Names
 from tilewright._compiler.compose.rulebook import Rule, Rulebook
-from tilewright._compiler.ir.nodes import Const, Expr, Flow, Op, Slot
+from tilewright._compiler.ir.nodes import Const, Expr, Flow, Setting, Slot
+from tilewright._compiler.ir.vocabulary import MAX_PLAYERS
 from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Place, listing, mistake, suggestion
 from tilewright._kernel.board.cells import EDGE_MASK, FARTHEST
-from tilewright._program import Origin, RuleCounter, Zone
+from tilewright._program import Origin, Zone
 from tilewright._program.types import (
     BOARD,
     BUILT_IN,
@@ -34,7 +35,6 @@ from tilewright._program.types import (
 )
 from tilewright._spreadsheets.cells import folded
 
-MAX_PLAYERS = 12
 _MAX_BOARDS = 127
 _MAX_ZONES = 511
 _MAX_CATEGORIES = 200
@@ -73,7 +73,7 @@ def origin_of(rule: Rule) -> Origin:
 
 
 class World:
-    def __init__(self, book: Rulebook, watched: bool) -> None:
+    def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.composition = book.composition
         self.values: Names[Value] = Names()
@@ -93,7 +93,6 @@ class World:
         self.settings: list[int] = []
         self.categories: list[str] = []
         self.flows: dict[Rule, Flow] = {}
-        self.counters: dict[RuleCounter, int] | None = {} if watched else None
 
         _, fewest, most = self.composition.game.header
         self.players = (fewest.integer(), (most or fewest).integer())
@@ -179,7 +178,7 @@ class World:
     def setting(self, kind: Type, value: int) -> Expr:
         """A parameter is data, so that another value needs no new code."""
         self.settings.append(value)
-        return Op(kind, f"settings[{len(self.settings) - 1}]", fold=lambda: value)
+        return Setting(kind, len(self.settings) - 1, value)
 
     def choice(self, options: tuple[int, ...]) -> int:
         if options not in self.choices:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from hashlib import blake2s
 from itertools import accumulate
 from math import isqrt
 
 from tilewright._compiler.check.checker import Checked
 from tilewright._compiler.check.world import Fact
-from tilewright._compiler.lower.asks import hash_key_of, notation_of
+from tilewright._compiler.lower.moves import notation_of
 from tilewright._errors import mistake
 from tilewright._kernel.board.cells import EDGE_BITS
 from tilewright._program import FactValue, Grid, Program
@@ -17,6 +18,11 @@ from tilewright._program.types import BOARD, SEGMENT
 
 Tables = dict[str, list[int]]
 _MAX_PRINTED = 2_000_000
+
+
+def hash_key_of(name: str) -> int:
+    """Return an odd key of 30 bits for random draws. It depends on the name alone, so that variants agree on it."""
+    return int.from_bytes(blake2s(name.encode(), digest_size=4).digest()) >> 2 | 1
 
 
 def sizes_of(checked: Checked) -> dict[str, int]:

@@ -1,19 +1,26 @@
-"""The typed core that the checker produces and the lowering reads. Effects are expressions of the type NOTHING."""
+"""The nodes of the IR. Everything that a rule says is an expression; a line that does something has the type EFFECT.
+
+Nodes are compared by identity and may be shared. Once the checker is done, none is changed: a pass makes new ones.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
+from tilewright._compiler.ir.primitives import EFFECT, Primitive
 from tilewright._errors import Place
 from tilewright._program import Origin
 from tilewright._program.types import TRUTH, Type
 
-NOTHING = Type("effect")
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """Whatever a pass can look into."""
 
 
 @dataclass(eq=False, slots=True)
-class Expr:
+class Expr(Node):
     type: Type
 
 
@@ -21,28 +28,41 @@ class Expr:
 
 
 @dataclass(eq=False, slots=True)
+class Frame:
+    """A flow's part of the game's state. No flow runs within itself, so one frame for each is enough."""
+
+    name: str
+    place: Place
+    parameters: list[Slot] = field(default_factory=list)
+    state: list[Slot] = field(default_factory=list)
+    in_fibers: bool = False  # the flow runs once for each seat while all move at once, so each seat has a frame
+
+
+@dataclass(eq=False, slots=True)
 class Slot:
-    """A variable in the game's state: of the game, of a flow, or of each thing of the type `owner`."""
+    """A variable in the game's state. It belongs to the game, to a frame, or to each thing of the type `owner`."""
 
     name: str
     type: Type
     origin: Origin
     owner: Type | None = None
-    flow: Flow | None = None
+    frame: Frame | None = None
     initial: int = 0
-    index: Type | None = None  # it has a value for each of these
-    private: bool = False  # changed while all move at once, so that only its owner may look then
+    index: Type | None = None  # the slot has a value for each thing of this type
+    private: bool = False  # it changes while all move at once, so only its owner may look at it then
 
 
 @dataclass(eq=False, slots=True)
 class Read(Expr):
+    """The value of a slot."""
+
     slot: Slot
     owner: Expr | None
     place: Place
     index: Expr | None = None
 
 
-# Single values
+# Values
 
 
 @dataclass(eq=False, slots=True)
@@ -51,30 +71,61 @@ class Const(Expr):
 
 
 @dataclass(eq=False, slots=True)
+class Setting(Expr):
+    """A parameter. The code reads it from a table, so that another value needs no new code."""
+
+    index: int
+    value: int
+
+
+@dataclass(eq=False, slots=True)
+class Printed(Expr):
+    """A fact that is printed on a design, a segment or a kind. It is a single value or a list, read from a table."""
+
+    table: str
+    thing: Expr
+    place: Place
+
+
+@dataclass(eq=False, slots=True)
 class Local(Expr):
-    """A variable: the node that binds it and those that read it share this object."""
+    """A variable. The node that binds it and those that read it share this object."""
 
-    present: bool = False  # never none
+    present: bool = False  # it is never none
 
 
 @dataclass(eq=False, slots=True)
-class Op(Expr):
-    """Kernel code, with `{0}`, `{1}` for the arguments and `{site}` for the source line."""
+class Apply(Expr):
+    """The use of a primitive. It gives a single value or a list, or has an effect."""
 
-    code: str
+    primitive: Primitive
     args: tuple[Expr, ...] = ()
-    place: Place | None = None
-    fold: Callable[..., int] | None = None  # gives its value at load time
+    place: Place | None = None  # the line to blame; a primitive that can fail needs one
 
 
 @dataclass(eq=False, slots=True)
-class Routine:
-    """A formula, an effect or an event."""
+class Logic(Expr):
+    operator: Literal["and", "or"]
+    operands: tuple[Expr, ...]
 
-    parameters: list[Local]
+
+@dataclass(eq=False, slots=True)
+class Sum(Expr):
+    """The parts of a `value`, added up. Only the total must stay within the range of numbers."""
+
+    parts: tuple[Expr, ...]
+    place: Place
+
+
+@dataclass(eq=False, slots=True)
+class Routine(Node):
+    """A formula, an effect or an event, with its parameters."""
+
+    name: str
+    parameters: tuple[Local, ...]
     body: Expr
-    is_test: bool = False
     place: Place | None = None
+    is_test: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -93,21 +144,30 @@ class HostCall(Expr):
 
 @dataclass(eq=False, slots=True)
 class If(Expr):
+    """One of two values, lists or effects."""
+
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
+Reduction = Literal["any", "count", "sum", "first", "last", "least", "greatest", "item"]
+
+
 @dataclass(eq=False, slots=True)
 class Reduce(Expr):
-    how: str  # any, count, sum, first, last, least, greatest or item
+    """A single value that is made from a list."""
+
+    how: Reduction
     items: Expr
     place: Place
-    index: Expr | None = None  # of the item, from 1
+    index: Expr | None = None  # for `item`; it counts from 1
 
 
 @dataclass(eq=False, slots=True)
 class Suppose(Expr):
+    """The answer to a question after an effect, which is then undone."""
+
     effect: Expr
     question: Expr
     place: Place
@@ -115,18 +175,18 @@ class Suppose(Expr):
 
 @dataclass(eq=False, slots=True)
 class Conflict(Expr):
-    """Two replacements apply at once."""
+    """Stops the game, because two replacements apply at once."""
 
     message: str
     places: tuple[Place, Place]
 
 
-# What explanations are made of
+# Markers. They change no result: a pass turns each into tracing or counting, or erases it.
 
 
 @dataclass(eq=False, slots=True)
 class Term(Expr):
-    """A named part of a number; with `instead_of`, one that a variant has put in another's place."""
+    """Marks a named part of a number. With `instead_of`, a variant has put it in another's place."""
 
     value: Expr
     origin: Origin
@@ -135,8 +195,8 @@ class Term(Expr):
 
 
 @dataclass(eq=False, slots=True)
-class Sentence:
-    """Text, then a value, then text, and so on. A value of None is the argument as the player wrote it."""
+class Sentence(Node):
+    """Text, then a value, then text, and so on. A value of None stands for the argument as the player wrote it."""
 
     origin: Origin
     texts: tuple[str, ...]
@@ -145,37 +205,49 @@ class Sentence:
 
 @dataclass(eq=False, slots=True)
 class Condition(Expr):
+    """Marks a truth with the sentence that says why it does not hold."""
+
     holds: Expr
     sentence: Sentence
 
 
-# Lists. They never hold none.
+@dataclass(eq=False, slots=True)
+class Applies(Expr):
+    """Marks the condition under which a variant's line applies. In a block, it is a line of its own."""
 
-
-@dataclass(frozen=True, slots=True)
-class Walk:
-    """How the kernel goes through a list. `{i}` runs from `first` along `step` to 0, or else up to `stop`."""
-
-    first: str
-    step: str = ""
-    stop: str = ""
-    through: str = ""  # what `{i}` stands for in the element, if not for itself
-    element: str = "{i}"
-    keep: str = ""  # may use `{x}`, the element
-    only_if: str = ""  # a quick test without which the list is empty
-    unique: bool = True
-    count: str = ""
-    any: str = ""
-    contains: str = ""
-    rounds: str = ""  # how many it takes at most, if that is known at its start and is not `count`
-    most: int | str = ""  # rounds, ever: a number or a size; or else as many as there are things of the elements' type
+    kind: str  # what the line is: replace, drop, step or handler
+    origin: Origin
+    condition: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Source(Expr):
-    walk: Walk
-    args: tuple[Expr, ...]
-    place: Place
+class Added(Expr):
+    """Marks a part or a condition that a variant adds. It makes a difference whenever it is not `neutral`."""
+
+    origin: Origin
+    value: Expr
+    neutral: Expr
+
+
+# What the tracing pass puts in their place
+
+
+@dataclass(eq=False, slots=True)
+class Hook(Expr):
+    """The call of a method of the tracer. An argument that is a list arrives as a Python list."""
+
+    name: str
+    args: tuple[Expr, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Lazy(Expr):
+    """An argument that a hook gets as a function, to work out when it wants to."""
+
+    value: Expr
+
+
+# Lists. They never hold none.
 
 
 @dataclass(eq=False, slots=True)
@@ -215,6 +287,8 @@ class Best(Expr):
 
 @dataclass(eq=False, slots=True)
 class Reach(Expr):
+    """The elements of `start`, and all that any number of steps lead to from there."""
+
     variable: Local
     start: Expr
     step: Expr
@@ -261,15 +335,19 @@ class While(Expr):
 
 @dataclass(eq=False, slots=True)
 class Score(Expr):
+    """Gives a player points, or takes them away."""
+
     player: Expr
     points: Expr
     category: int
     origin: Origin
-    announcement: Routine | None  # the event `scored`
+    announcement: Routine | None  # the event `scored`, if anything reacts to it
 
 
 @dataclass(eq=False, slots=True)
 class Upkeep(Expr):
+    """Announces the event `upkeep`, except while all move at once."""
+
     routine: Routine
 
 
@@ -277,17 +355,15 @@ class Upkeep(Expr):
 
 
 @dataclass(eq=False, slots=True)
-class Flow:
-    name: str
-    place: Place
-    parameters: list[Slot] = field(default_factory=list)
-    state: list[Slot] = field(default_factory=list)
+class Flow(Node):
+    """Steps that run one after the other, and can wait for moves."""
+
+    frame: Frame
     steps: list[Expr] = field(default_factory=list)
-    in_fibers: bool = False  # runs once for each seat while all move at once
 
 
 @dataclass(eq=False, slots=True)
-class Run(Expr):
+class RunFlow(Expr):
     flow: Flow
     args: tuple[Expr, ...]
     place: Place
@@ -295,67 +371,75 @@ class Run(Expr):
 
 @dataclass(eq=False, slots=True)
 class GoTo(Expr):
-    step: int
+    step: int  # an index into the steps of its flow
     place: Place
 
 
 @dataclass(eq=False, slots=True)
 class End(Expr):
-    flow: Flow
+    """Ends the flow with this frame, and those that run within it."""
+
+    frame: Frame
     place: Place
 
 
 @dataclass(eq=False, slots=True)
 class Together(Expr):
+    """Runs its body for several players at once, each in his own fiber."""
+
     variable: Local
     players: Expr
     body: Expr
     place: Place
 
 
+YES = Const(TRUTH, 1)
+NO = Const(TRUTH, 0)
+PASS = Block(EFFECT, ())
+
+
 @dataclass(eq=False, slots=True)
 class Choose(Expr):
-    """An argument of an action. A free one is taken as written; its `domain` is the board, for a cell."""
+    """An argument of an action."""
 
     name: str
     variable: Local
     domain: Expr
-    sentence: Sentence
-    free: bool = False
+    sentence: Sentence | None  # says that what the player wrote is not in the domain
+    free: bool = False  # the argument is taken as written; for a cell, `domain` is then its board
+    on_miss: Expr = PASS  # runs when no element of the domain has led to the written move
 
 
 @dataclass(eq=False, slots=True)
-class Action:
+class Action(Node):
     word: str
     origin: Origin
-    clauses: list[Expr]  # each a Choose, a Let, or a truth that must hold
+    clauses: tuple[Expr, ...]  # each is a Choose, a Let, or a truth that must hold
     effect: Expr
     is_default: bool
+    # Passes fill in the rest.
+    on_refusal: Expr = PASS  # runs when a written move fails a condition
+    deferred: int = 0  # a random pick tries this many of the last clauses only on the move that it has picked
+    is_guessed: bool = False  # a random pick tries some random moves before it lists all
+
+    @property
+    def choices(self) -> list[Choose]:
+        return [clause for clause in self.clauses if isinstance(clause, Choose)]
 
 
 @dataclass(eq=False, slots=True)
 class Ask(Expr):
-    player: Expr | None  # None for chance
-    actions: list[Action]
+    """Waits for one of the actions, and carries it out."""
+
+    player: Expr | None  # None stands for chance
+    actions: tuple[Action, ...]
     origin: Origin
+    is_held: Routine | None = None  # given the ask's number, says whether to wait even if only a default is legal
 
 
-YES = Const(TRUTH, 1)
-NO = Const(TRUTH, 0)
-PASS = Block(NOTHING, ())
+@dataclass(eq=False, slots=True)
+class Game(Node):
+    """All that is compiled: the flow that runs the whole game, and the questions that Python may ask of a state."""
 
-
-def inside(thing: object, skip: tuple[type, ...] = (), seen: set[int] | None = None) -> Iterator[Expr]:
-    """Every expression in `thing` and in the routines and flows that it uses, but for those within `skip`."""
-    seen = set() if seen is None else seen
-    if id(thing) in seen:
-        return
-    if isinstance(thing, Expr):
-        yield thing
-    if isinstance(thing, list | tuple):
-        for item in thing:
-            yield from inside(item, skip, seen)
-    elif isinstance(thing, Expr | Routine | Flow | Action) and not isinstance(thing, (End, *skip)):
-        seen.add(id(thing))
-        for name in thing.__dataclass_fields__:
-            yield from inside(getattr(thing, name), skip, seen)
+    root: Flow
+    questions: tuple[Routine, ...] = ()

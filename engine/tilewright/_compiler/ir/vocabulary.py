@@ -1,11 +1,14 @@
-"""The words that every game has: what can be asked of a player, a tile, a cell and so on."""
+"""The words that every game has: what can be asked of a player, a tile, a cell and so on.
+
+A new word is one entry here, and its function in `_kernel/words`.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-
-from tilewright._compiler.check.forms import FIGURES_IN_ZONE, TILES_IN_ZONE
-from tilewright._compiler.ir.nodes import Walk
+from tilewright._compiler.ir.primitives import FIGURES_IN_ZONE, TILES_IN_ZONE, ListPrimitive, Primitive
+from tilewright._kernel import arithmetic, operators
+from tilewright._kernel.board import cells
+from tilewright._kernel.words import of_cells, of_features, of_players, of_tiles
 from tilewright._program.types import (
     BOARD,
     CELL,
@@ -27,156 +30,112 @@ from tilewright._program.types import (
     list_of,
 )
 
+MAX_PLAYERS = 12
+# The directions to a cell's neighbours: first its sides, then its corners.
+_BESIDE, _DIAGONAL, _AROUND = (0, 4), (4, 8), (0, 8)
+_PLAYERS, _TILES, _CELLS, _SIDES = list_of(PLAYER), list_of(TILE), list_of(CELL), list_of(SIDE)
+_SEGMENTS, _FEATURES, _FIGURES = list_of(SEGMENT), list_of(FEATURE), list_of(FIGURE)
 
-@dataclass(frozen=True, slots=True)
-class Word:
-    """Its meaning is kernel code or a Walk, in which `{0}` is the thing asked and `{1}` the first argument."""
-
-    type: Type
-    meaning: str | Walk
-    parameters: tuple[Type, ...] = ()
-
-
-def _list(item: Type, walk: Walk, *parameters: Type) -> Word:
-    return Word(list_of(item), walk, parameters)
-
-
-def _neighbours(item: Type, element: str) -> dict[str, Word]:
-    directions = {"beside": ("0", "4"), "diagonal": ("4", "8"), "around": ("0", "8")}
-    return {
-        name: _list(item, Walk(first, stop=stop, element=element, keep="{x}"))
-        for name, (first, stop) in directions.items()
-    }
-
-
-def _span(starts: str, keep: str = "", element: str = "{i}", most: str = "") -> Walk:
-    return Walk(f"{starts}[{{0}}]", stop=f"{starts}[{{0}} + 1]", keep=keep, element=element, most=most)
-
-
-_CLASHES = "clashing_edges({0}, site_of({1}), {2})"
-_HAS_TERRAIN = "tile_terrains[{0}] >> {1} & 1"
-_SEATS = Walk("1", stop="player_count[0] + 1", count="player_count[0]")
-
-GLOBAL_WORDS: dict[str, Word] = {
-    "seats": _list(PLAYER, _SEATS),
-    "mover": Word(PLAYER, "asked[fiber[0]]"),
-    "abs": Word(NUMBER, "magnitude({0})", (NUMBER,)),
-    "figures": _list(FIGURE, Walk("1", stop="figures_in_play() + 1", rounds="figures_in_play()")),
-    "sides": _list(SIDE, Walk("1", stop="5")),
-    **{name: Word(SIDE, str(number)) for number, name in enumerate(SIDE_NAMES, 1)},
-    **{f"p{seat}": Word(PLAYER, f"{seat} if player_count[0] >= {seat} else 0") for seat in range(1, 13)},
+# The words that stand on their own.
+GLOBAL_WORDS: dict[str, Primitive] = {
+    "seats": ListPrimitive(of_players.all_seats, (), _PLAYERS, count=of_players.count_seats),
+    "mover": Primitive(of_players.player_to_move, (), PLAYER),
+    "abs": Primitive(arithmetic.magnitude, (NUMBER,), NUMBER),
+    "figures": ListPrimitive(of_players.all_figures, (), _FIGURES),
+    "sides": ListPrimitive(operators.numbers_up_to, (), _SIDES, constants=(len(SIDE_NAMES),)),
+    **{name: Primitive(operators.itself, (), SIDE, constants=(n,), folds=True) for n, name in enumerate(SIDE_NAMES, 1)},
+    **{f"p{n}": Primitive(of_players.player_in_seat, (), PLAYER, constants=(n,)) for n in range(1, MAX_PLAYERS + 1)},
 }
 
-WORDS: dict[Type, dict[str, Word]] = {
+# The words that follow a dot, by the type of what stands before it. That is also their first parameter.
+WORDS: dict[Type, dict[str, Primitive]] = {
     PLAYER: {
-        "score": Word(NUMBER, "score[{0}]"),
-        "seat": Word(NUMBER, "{0}"),
-        "next": Word(PLAYER, "player_after({0}, 1)"),
-        "previous": Word(PLAYER, "player_after({0}, -1)"),
-        "opponents": _list(PLAYER, Walk("1", stop="player_count[0]", element="player_after({0}, {i})")),
-        "figures": _list(FIGURE, _span("player_figures")),
-        "supply": _list(FIGURE, _span("player_figures", "figure_zone[{x}] == 0")),
+        "score": Primitive(of_players.score_of, (PLAYER,), NUMBER),
+        "seat": Primitive(operators.itself, (PLAYER,), NUMBER),
+        "next": Primitive(of_players.player_after, (PLAYER,), PLAYER, constants=(1,)),
+        "previous": Primitive(of_players.player_after, (PLAYER,), PLAYER, constants=(-1,)),
+        "opponents": ListPrimitive(of_players.opponents_of, (PLAYER,), _PLAYERS),
+        "figures": ListPrimitive(of_players.figures_of_player, (PLAYER,), _FIGURES),
+        "supply": ListPrimitive(of_players.supply_of, (PLAYER,), _FIGURES),
     },
     TILE: {
-        "design": Word(DESIGN, "tile_design[{0}]"),
-        "cell": Word(CELL, "tile_cell[{0}]"),
-        "rotation": Word(ROTATION, "tile_rotation[{0}]"),
-        "board": Word(BOARD, "tile_cell[{0}] >> BOARD_SHIFT"),
-        "position": Word(NUMBER, "position_in_zone({0})"),
-        "looks": _list(ROTATION, Walk("tile_looks[{0}]", stop="tile_looks_end[{0}]", most=4)),
-        "edge": Word(TERRAIN, "edge_of(face_edges[tile_faces[{0}] + ({2} & 3)], {1})", (SIDE, ROTATION)),
-        "clashes": _list(
-            SIDE, Walk("1", stop="5", keep=f"edge_of({_CLASHES}, {{x}})", any=f"{_CLASHES} != 0"), CELL, ROTATION
+        "design": Primitive(of_tiles.design_of, (TILE,), DESIGN),
+        "cell": Primitive(of_tiles.cell_of_tile, (TILE,), CELL),
+        "rotation": Primitive(of_tiles.rotation_of, (TILE,), ROTATION),
+        "board": Primitive(of_tiles.board_of_tile, (TILE,), BOARD),
+        "position": Primitive(of_tiles.position_in_zone, (TILE,), NUMBER, cost="TILES"),
+        "looks": ListPrimitive(of_tiles.looks_of, (TILE,), list_of(ROTATION), max_rounds=4),
+        "edge": Primitive(of_tiles.edge_of_tile, (TILE, SIDE, ROTATION), TERRAIN),
+        "clashes": ListPrimitive(of_tiles.clashing_sides, (TILE, CELL, ROTATION), _SIDES, any=of_tiles.has_clashes),
+        "segments": ListPrimitive(of_features.segments_of_tile, (TILE,), _SEGMENTS, max_rounds="MAX_SEGMENTS"),
+        "segments_of": ListPrimitive(
+            of_features.segments_of_terrain,
+            (TILE, TERRAIN),
+            _SEGMENTS,
+            max_rounds="MAX_SEGMENTS",
+            any=of_features.has_terrain,
         ),
-        "segments": _list(SEGMENT, _span("tile_segments", most="MAX_SEGMENTS")),
-        "segments_of": _list(
-            SEGMENT,
-            replace(
-                _span("tile_segments", "segment_kind[{x}] == {1}", most="MAX_SEGMENTS"),
-                only_if=_HAS_TERRAIN,
-                any=_HAS_TERRAIN,
-            ),
-            TERRAIN,
-        ),
-        "features": _list(
-            FEATURE, _span("tile_segments", "{x} and is_first_on_tile({i})", "segment_root[{i}]", "MAX_SEGMENTS")
-        ),
-        "figures": _list(FIGURE, replace(FIGURES_IN_ZONE, keep="figure_tile[{x}] == {0}")),
-        **_neighbours(TILE, "tile_towards(tile_cell[{0}], {i})"),
+        "features": ListPrimitive(of_features.features_of_tile, (TILE,), _FEATURES, max_rounds="MAX_SEGMENTS"),
+        "figures": ListPrimitive(of_players.figures_on_tile, (TILE,), _FIGURES),
+        "beside": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_BESIDE),
+        "diagonal": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_DIAGONAL),
+        "around": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_AROUND),
     },
     DESIGN: {
-        "tiles": _list(TILE, _span("design_tiles", most="MAX_COPIES")),
-        "tile": Word(TILE, "design_tiles[{0}] if design_tiles[{0}] < design_tiles[{0} + 1] else 0"),
+        "tiles": ListPrimitive(of_tiles.tiles_of_design, (DESIGN,), _TILES, max_rounds="MAX_COPIES"),
+        "tile": Primitive(of_tiles.first_tile_of, (DESIGN,), TILE),
     },
     SEGMENT: {
-        "kind": Word(TERRAIN, "segment_kind[{0}]"),
-        "tile": Word(TILE, "segment_tile[{0}]"),
-        "feature": Word(FEATURE, "segment_root[{0}]"),
-        "sides": _list(SIDE, Walk("1", stop="5", keep="ports_on_board({0}) >> ({x} - 1) & 1")),
-        "borders": _list(SEGMENT, _span("segment_borders", element="border_segment[{i}]", most="MAX_SEGMENTS")),
+        "kind": Primitive(of_features.kind_of_segment, (SEGMENT,), TERRAIN),
+        "tile": Primitive(of_features.tile_of_segment, (SEGMENT,), TILE),
+        "feature": Primitive(of_features.feature_of_segment, (SEGMENT,), FEATURE),
+        "sides": ListPrimitive(of_features.sides_of_segment, (SEGMENT,), _SIDES),
+        "borders": ListPrimitive(of_features.borders_of, (SEGMENT,), _SEGMENTS, max_rounds="MAX_SEGMENTS"),
     },
     FEATURE: {
-        "kind": Word(TERRAIN, "segment_kind[{0}]"),
-        "tile": Word(TILE, "segment_tile[{0}]"),
-        "open_ends": Word(NUMBER, "feature_open[{0}]"),
-        "closed": Word(TRUTH, "is_closed({0})"),
-        "segments": _list(SEGMENT, Walk("{0}", "segment_next[{i}]", count="feature_size[{0}]")),
-        "tiles": _list(
-            TILE,
-            Walk(
-                "{0}", "segment_next[{i}]", element="segment_tile[{i}]", keep="is_first_on_tile({i})", most="SEGMENTS"
-            ),
+        "kind": Primitive(of_features.kind_of_segment, (FEATURE,), TERRAIN),
+        "tile": Primitive(of_features.tile_of_segment, (FEATURE,), TILE),
+        "open_ends": Primitive(of_features.open_ends_of, (FEATURE,), NUMBER),
+        "closed": Primitive(of_features.is_closed, (FEATURE,), TRUTH),
+        "segments": ListPrimitive(
+            of_features.segments_of_feature, (FEATURE,), _SEGMENTS, count=of_features.count_segments
         ),
-        "figures": _list(FIGURE, Walk("feature_figure[{0}]", "figure_next[{i}]", any="feature_figure[{0}] != 0")),
+        "tiles": ListPrimitive(of_features.tiles_of_feature, (FEATURE,), _TILES, max_rounds="SEGMENTS"),
+        "figures": ListPrimitive(of_features.figures_on_feature, (FEATURE,), _FIGURES, any=of_features.has_figures),
     },
     FIGURE: {
-        "kind": Word(FIGURE_KIND, "figure_kind[{0}]"),
-        "owner": Word(PLAYER, "figure_owner[{0}]"),
-        "tile": Word(TILE, "figure_tile[{0}]"),
-        "cell": Word(CELL, "tile_cell[figure_tile[{0}]]"),
-        "segment": Word(SEGMENT, "figure_segment[{0}]"),
-        "feature": Word(FEATURE, "segment_root[figure_segment[{0}]]"),
+        "kind": Primitive(of_players.kind_of_figure, (FIGURE,), FIGURE_KIND),
+        "owner": Primitive(of_players.owner_of_figure, (FIGURE,), PLAYER),
+        "tile": Primitive(of_players.tile_of_figure, (FIGURE,), TILE),
+        "cell": Primitive(of_players.cell_of_figure, (FIGURE,), CELL),
+        "segment": Primitive(of_players.segment_of_figure, (FIGURE,), SEGMENT),
+        "feature": Primitive(of_players.feature_of_figure, (FIGURE,), FEATURE),
     },
     CELL: {
-        "x": Word(NUMBER, "cell_x({0})"),
-        "y": Word(NUMBER, "cell_y({0})"),
-        "board": Word(BOARD, "{0} >> BOARD_SHIFT"),
-        "tile": Word(TILE, "site_tile[site_of({0})]"),
-        "facing": Word(TERRAIN, "edge_of(site_demand[site_of({0})], {1})", (SIDE,)),
-        "towards": Word(CELL, "cell_towards({0}, {1} - 1) if {1} else 0", (SIDE,)),
-        **_neighbours(CELL, "cell_towards({0}, {i})"),
+        "x": Primitive(cells.cell_x, (CELL,), NUMBER),
+        "y": Primitive(cells.cell_y, (CELL,), NUMBER),
+        "board": Primitive(of_cells.board_of_cell, (CELL,), BOARD),
+        "tile": Primitive(of_cells.tile_in_cell, (CELL,), TILE),
+        "facing": Primitive(of_cells.edge_facing, (CELL, SIDE), TERRAIN),
+        "towards": Primitive(of_cells.cell_beyond, (CELL, SIDE), CELL),
+        "beside": ListPrimitive(of_cells.neighbouring_cells, (CELL,), _CELLS, constants=_BESIDE),
+        "diagonal": ListPrimitive(of_cells.neighbouring_cells, (CELL,), _CELLS, constants=_DIAGONAL),
+        "around": ListPrimitive(of_cells.neighbouring_cells, (CELL,), _CELLS, constants=_AROUND),
     },
     SIDE: {
-        "clockwise": Word(SIDE, "side_turned({0}, 1)"),
-        "opposite": Word(SIDE, "side_turned({0}, 2)"),
-        "anticlockwise": Word(SIDE, "side_turned({0}, 3)"),
+        "clockwise": Primitive(of_cells.side_turned, (SIDE,), SIDE, constants=(1,)),
+        "opposite": Primitive(of_cells.side_turned, (SIDE,), SIDE, constants=(2,)),
+        "anticlockwise": Primitive(of_cells.side_turned, (SIDE,), SIDE, constants=(3,)),
     },
-    ROTATION: {"degrees": Word(NUMBER, "({0} & 3) * 90")},
+    ROTATION: {"degrees": Primitive(of_tiles.degrees_of, (ROTATION,), NUMBER)},
     BOARD: {
-        "owner": Word(PLAYER, "zone_owner[{0}]"),
-        "at": Word(CELL, "cell_at({0}, {1}, {2})", (NUMBER, NUMBER)),
-        "tiles": _list(TILE, TILES_IN_ZONE),
-        "figures": _list(FIGURE, FIGURES_IN_ZONE),
-        "frontier": _list(
-            CELL,
-            Walk(
-                "frontier_start[{0}]",
-                stop="frontier_start[{0}] + frontier_size[{0}]",
-                through="frontier[{i}]",
-                element="site_cell[{i}]",
-                count="frontier_size[{0}]",
-            ),
-        ),
-        "cells": _list(CELL, Walk("first_cell({0}, {site})", "cell_after({i}, {0})", most="LARGEST_BOARD")),
-        "features": _list(
-            FEATURE,
-            Walk(
-                "1",
-                stop="SEGMENTS",
-                keep="segment_root[{x}] == {x} and tile_zone[segment_tile[{x}]] == {0}",
-                rounds="SEGMENTS",
-            ),
-        ),
+        "owner": Primitive(of_tiles.owner_of_zone, (BOARD,), PLAYER),
+        "at": Primitive(cells.cell_at, (BOARD, NUMBER, NUMBER), CELL),
+        "tiles": TILES_IN_ZONE,
+        "figures": FIGURES_IN_ZONE,
+        "frontier": ListPrimitive(of_cells.frontier_of, (BOARD,), _CELLS, count=of_cells.count_frontier),
+        "cells": ListPrimitive(of_cells.cells_of_board, (BOARD,), _CELLS, max_rounds="LARGEST_BOARD"),
+        "features": ListPrimitive(of_features.features_of_board, (BOARD,), _FEATURES),
     },
-    ZONE: {"owner": Word(PLAYER, "zone_owner[{0}]")},
+    ZONE: {"owner": Primitive(of_tiles.owner_of_zone, (ZONE,), PLAYER)},
 }

@@ -1,1 +1,1 @@
-"""Turns the checked core into the kernel's subset of Python, and links it with the kernel."""
+"""Turns the IR into integer code: lists become loops, and flows become functions that can stop and go on."""

@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
+from tilewright._compiler.code.shorthand import binary, call, element
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import Expr
+from tilewright._compiler.lower.builder import Builder
+from tilewright._compiler.lower.environment import Env, up_to_date, variable_name
 from tilewright._compiler.lower.formulas import Formulas
-from tilewright._compiler.lower.lists import Env, Run, current
-from tilewright._compiler.lower.meter import Rounds
-from tilewright._compiler.lower.subjects import subjects_of
-from tilewright._compiler.lower.unit import Unit, Writer
+from tilewright._compiler.lower.unit import Unit
 from tilewright._errors import Place
+from tilewright._kernel.memory import LIST_FULL
+from tilewright._program.code import Element, Rounds, Value
 
-Jump = Callable[[nodes.GoTo | nodes.End, Writer], None]
-
-
-@lru_cache(maxsize=4096)  # effects can use each other exponentially often
-def does_nothing(effect: Expr) -> bool:
-    if isinstance(effect, nodes.Call):
-        return does_nothing(effect.routine.body)
-    return isinstance(effect, nodes.Block) and all(map(does_nothing, effect.effects))
+# Writes the code that leaves a step. Only a flow knows how.
+Jump = Callable[[nodes.GoTo | nodes.End], None]
 
 
 class Effects:
@@ -29,11 +24,11 @@ class Effects:
         self.unit = unit
         self.formulas = Formulas(unit, self.write)
 
-    def write(self, effect: Expr, env: Env, out: Writer, jump: Jump | None = None) -> None:
-        formulas, out.has_effects = self.formulas, True
-        self.unit.count_formula()
+    def write(self, effect: Expr, env: Env, out: Builder, jump: Jump | None = None) -> None:
+        formulas = self.formulas
+        self.unit.count_work(formulas=1)
         match effect:
-            case _ if does_nothing(effect):
+            case _ if self.unit.analysis.does_nothing(effect):
                 pass
             case nodes.Block():
                 for line in effect.effects:
@@ -43,87 +38,74 @@ class Effects:
                         self.write(line, env, out, jump)
             case nodes.If():
                 self.branch(effect, env, out, jump)
-            case nodes.For():
-                run = formulas.gathered(effect.domain, env, out, effect.place)
-                variable, body = effect.variable, effect.body
-                formulas.through(
-                    run,
-                    variable.type,
-                    out,
-                    lambda x: self.write(body, {**env, variable: current(variable.type, x)}, out, jump),
-                    effect.place,
-                )
+            case nodes.For(variable=variable, body=body):
+
+                def write_body(value: Value) -> None:
+                    self.write(body, {**env, variable: up_to_date(variable.type, value)}, out, jump)
+
+                items = formulas.gathered(effect.domain, env, out, effect.place)
+                formulas.for_each_stored(items, variable.type, out, write_body, effect.place)
             case nodes.While():
-                with out.block(f"while {formulas.value(effect.condition, env)}", Rounds(1, effect.place)):
-                    out(f"spend({self.unit.site(effect.place)})")
+                with out.while_(formulas.value(effect.condition, env), Rounds(1, effect.place)):
+                    self.pay_for_round(effect.place, out)
                     self.write(effect.body, env, out, jump)
             case nodes.Assign():
                 self.assign(effect.target, effect.value, env, out)
             case nodes.Score():
                 self.score(effect, env, out)
             case nodes.Upkeep():
-                with out.block("if fiber[0] == 0"):
-                    out(formulas.call(nodes.Call(nodes.NOTHING, effect.routine, ()), env))
+                with out.if_(binary(element("fiber"), "==", 0)):
+                    out.do(call(formulas.function_of(effect.routine)))
             case nodes.GoTo() | nodes.End():
                 assert jump is not None
-                jump(effect, out)
+                jump(effect)
             case _:
-                out(formulas.value(effect, env))
+                out.do(formulas.value(effect, env))
 
-    def branch(self, effect: nodes.If, env: Env, out: Writer, jump: Jump | None) -> None:
+    def pay_for_round(self, place: Place, out: Builder) -> None:
+        """A loop that no list brings to an end pays a fixed amount of fuel for each round."""
+        out.do(call("spend", self.unit.locations.number(place)))
+
+    def branch(self, effect: nodes.If, env: Env, out: Builder, jump: Jump | None) -> None:
         rest: Expr = effect
         while isinstance(rest, nodes.If):
-            with out.block(f"{'if' if rest is effect else 'elif'} {self.formulas.value(rest.condition, env)}"):
+            condition = self.formulas.value(rest.condition, env)
+            with out.if_(condition) if rest is effect else out.else_(condition):
                 self.write(rest.then, env, out, jump)
             rest = rest.otherwise
-        if not does_nothing(rest):
-            with out.block("else"):
+        if not self.unit.analysis.does_nothing(rest):
+            with out.else_():
                 self.write(rest, env, out, jump)
 
-    def let(self, let: nodes.Let, env: Env, out: Writer) -> Env:
-        if let.value.type.is_list:
+    def let(self, let: nodes.Let, env: Env, out: Builder) -> Env:
+        kind = let.value.type
+        if kind.is_list:
             return {**env, let.variable: self.formulas.gathered(let.value, env, out, let.place)}
-        return {**env, let.variable: current(let.value.type, out.variable(self.formulas.value(let.value, env)))}
+        variable = out.variable(variable_name(kind), self.formulas.value(let.value, env))
+        return {**env, let.variable: up_to_date(kind, variable)}
 
-    def assign(self, target: nodes.Read, value: Expr, env: Env, out: Writer) -> None:
-        array, row = self.formulas.address(target, env, writing=True)
-        if target.type.is_list:
-            run = self.formulas.gathered(value, env, out, target.place)
-            self.store(run, array, out.kept(row), self.unit.stored(target.slot).row_size, target.place, out)
-        else:
-            out(f"{array}[{row}] = {self.formulas.value(value, env)}")
-
-    def store(self, run: Run, array: str, row: str, row_size: int, place: Place, out: Writer) -> None:
-        with out.block(f"if {run.length} >= {row_size}"):
-            out(f"raise Fault(LIST_FULL, {self.unit.site(place)})")
-        index = self.unit.fresh()
+    def assign(self, target: nodes.Read, value: Expr, env: Env, out: Builder) -> None:
+        address = self.formulas.address(target, env, writing=True)
+        if not target.type.is_list:
+            out.assign(address, self.formulas.value(value, env))
+            return
+        new = self.formulas.gathered(value, env, out, target.place)
+        length = Element(address.array, out.kept("row", address.index))
+        old = self.formulas.stored_in(target, length)
+        with out.if_(binary(new.length, ">=", old.max_length)):
+            out.raise_(LIST_FULL, target.place)
         # What a longer list leaves behind is cleared, so that equal states are equal numbers.
-        with out.block(f"for {index} in range({run.length}, {array}[{row}])", Rounds(row_size, place)):
-            out(f"{array}[{row} + 1 + {index}] = 0")
-        with out.block(f"for {index} in range({run.length})", Rounds(row_size, place, run.length)):
-            out(f"{array}[{row} + 1 + {index}] = {run.array}[{index}]")
-        out(f"{array}[{row}] = {run.length}")
+        with out.for_range(new.length, length, Rounds(old.max_length, target.place)) as index:
+            out.assign(element(old.array, old.start + index), 0)
+        with out.for_range(0, new.length, Rounds(old.max_length, target.place, new.length)) as index:
+            out.assign(element(old.array, old.start + index), element(new.array, index))
+        out.assign(length, new.length)
 
-    def score(self, score: nodes.Score, env: Env, out: Writer) -> None:
-        player = out.kept(self.formulas.value(score.player, env))
+    def score(self, score: nodes.Score, env: Env, out: Builder) -> None:
+        player = out.kept("player", self.formulas.value(score.player, env))
         points = self.formulas.value(score.points, env)
-        if self.unit.traced:
-            note = self.formulas.sentence(nodes.Sentence(score.origin, (), subjects_of(score.points, env)), env)
-            points = f"trace_payment({note}, {player}, {score.category}, lambda: {points}, supposing[0])"
-        if self.unit.watched:
-            points = self.watched_payment(score, points, out)
         if score.announcement:
-            points = out.variable(points)
-        out(f"award({player}, {score.category}, {points}, {self.unit.site(score.origin.place)})")
+            points = out.variable("points", points)
+        out.do(call("award", player, score.category, points, self.unit.locations.number(score.origin.place)))
         if score.announcement:
-            arguments = (nodes.Op(score.player.type, player), nodes.Op(score.points.type, points))
-            out(self.formulas.call(nodes.Call(nodes.NOTHING, score.announcement, arguments), env))
-
-    def watched_payment(self, score: nodes.Score, amount: str, out: Writer) -> str:
-        """What a variant's line moves is the amount, less the amount without that line."""
-        out("open_payment()")
-        points = out.variable(amount)
-        with out.block("while mute_next()", Rounds(1)):
-            out(f"counter_points[muted[0]] += {points} - ({amount})")
-        out(f"close_payment({self.unit.counter('payment', score.origin)}, {points})")
-        return points
+            out.do(call(self.formulas.function_of(score.announcement), player, points))

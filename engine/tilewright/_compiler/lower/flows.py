@@ -1,135 +1,159 @@
-"""Lowers each flow to a function that can stop at a wait and go on from there.
+"""Lowers each flow to a state machine: a function that can stop at a wait, and go on from there when called again.
 
-It returns DONE, WAITING, or the number of an outer flow that is to end. Whatever it needs after a wait is in the
+It returns DONE, WAITING, or the code of an outer flow that is to end. Whatever it needs after a wait is kept in the
 game's state.
 """
 
 from __future__ import annotations
 
+from tilewright._compiler.code.shorthand import ONE, ZERO, binary, call, conjunction, disjunction, element, negated
 from tilewright._compiler.ir import nodes
-from tilewright._compiler.ir.nodes import Expr, Flow, Slot, inside
+from tilewright._compiler.ir.nodes import Expr, Flow, Frame, Slot
+from tilewright._compiler.ir.traversal import descendants
 from tilewright._compiler.lower.asks import Asks
-from tilewright._compiler.lower.effects import Effects, does_nothing
-from tilewright._compiler.lower.lists import Env, Run, current, is_unique
-from tilewright._compiler.lower.meter import MAX_UNPAID_IN_FLOW, Rounds
-from tilewright._compiler.lower.unit import Unit, Writer
+from tilewright._compiler.lower.builder import Builder
+from tilewright._compiler.lower.effects import Effects
+from tilewright._compiler.lower.environment import Env, StoredList, up_to_date
 from tilewright._errors import Place
-from tilewright._program import Origin
+from tilewright._program import Origin, code
+from tilewright._program.code import Element, Rounds, Value
 from tilewright._program.types import NUMBER, PLAYER, Type
 
 DONE, WAITING = 0, 1
-_ELSEWHERE = (nodes.Call, nodes.Run, nodes.Upkeep)
+_FIBER = element("fiber")
+
+
+def _jumps_in(node: nodes.Node) -> list[nodes.GoTo]:
+    """Those in the flows that it runs lead elsewhere, and do not count."""
+    own = descendants(node, skip=(nodes.Routine, nodes.RunFlow))
+    return [line for line in own if isinstance(line, nodes.GoTo)]
 
 
 def _is_plain(effect: Expr) -> bool:
     """Whether it can run as ordinary code: it never waits, and leaves no loop by a jump."""
     match effect:
-        case nodes.Ask() | nodes.Run() | nodes.Together():
+        case nodes.Ask() | nodes.RunFlow() | nodes.Together():
             return False
         case nodes.Block():
             return all(map(_is_plain, effect.effects))
         case nodes.If():
             return _is_plain(effect.then) and _is_plain(effect.otherwise)
         case nodes.For() | nodes.While():
-            return _is_plain(effect.body) and not any(
-                isinstance(e, nodes.GoTo) for e in inside(effect.body, _ELSEWHERE)
-            )
+            return _is_plain(effect.body) and not _jumps_in(effect.body)
     return True
 
 
+def _step_label(step: int) -> int:
+    """Labels count from 1, as a flow that is not running stands at 0."""
+    return step + 1
+
+
 class Flows:
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
-        self.effects = Effects(unit)
-        self.asks = Asks(self.effects)
-        self.functions: dict[Flow, str] = {}
-        self.endings: dict[Flow, int] = {}
+    def __init__(self, effects: Effects) -> None:
+        self.unit = effects.unit
+        self.effects = effects
+        self.asks = Asks(effects)
+        self.calls: dict[Frame, code.Call] = {}
+        self.ending_codes: dict[Frame, int] = {}
 
-    def function(self, flow: Flow, env: Env | None = None) -> str:
-        if flow not in self.functions:
-            self.functions[flow] = _Machine(self, flow).write(env or {})
-        return self.functions[flow]
+    def call_of(self, flow: Flow, env: Env, job: str = "") -> code.Call:
+        if flow.frame not in self.calls:
+            with self.unit.lowering(flow.frame.name):
+                self.calls[flow.frame] = _StateMachine(self, flow).write(env, self.unit.function_name(job))
+        return self.calls[flow.frame]
 
-    def ending_code(self, flow: Flow) -> int:
-        return self.endings.setdefault(flow, WAITING + 1 + len(self.endings))
+    def ending_code(self, frame: Frame) -> int:
+        return self.ending_codes.setdefault(frame, WAITING + 1 + len(self.ending_codes))
 
-    def add_root(self, root: Flow) -> None:
-        ending = len(root.steps) - 2
-        machine = _Machine(self, root)
-        machine.targets.add(ending)
+    def resume_point(self, frame: Frame) -> Element:
+        return element(self.unit.memory.resume_point(frame), _FIBER if frame.in_fibers else ZERO)
+
+    def write_root(self, root: Flow) -> None:
+        """The last two steps of the root are the ending and the naming of the winners."""
+        memory, ending = self.unit.memory, len(root.steps) - 2
+        machine = _StateMachine(self, root)
+        machine.jump_targets.add(ending)
         machine.write({}, "run_rules")
-        self.unit.initial[self.unit.resume_point(root)] = [1]
-        self.asks.finish()
+        memory.initial_values[memory.resume_point(root.frame)] = [_step_label(0)]
+        self.asks.write_dispatchers()
 
-        out = Writer(self.unit)
-        if isinstance(run := root.steps[ending], nodes.Run):
-            with out.block(f"if {self.unit.resume_point(run.flow)}[0]"):
-                out("return 0")
-        for resume_point in self.unit.resume_points.values():
-            out(*(f"{resume_point}[{row}] = 0" for row in range(self.unit.arrays[resume_point][1])))
-        out(f"{self.unit.resume_point(root)}[0] = {machine.step_label(ending)}", "return 1")
-        self.unit.function([], out, "skip_to_ending")
+        out = Builder(self.unit)
+        if isinstance(run := root.steps[ending], nodes.RunFlow):
+            with out.if_(element(memory.resume_point(run.flow.frame))):
+                out.return_(0)
+        for array in memory.resume_points.values():
+            for row in range(memory.arrays[array].length):
+                out.assign(element(array, row), 0)
+        out.assign(self.resume_point(root.frame), _step_label(ending))
+        out.return_(1)
+        out.finish("skip_to_ending")
 
 
-class _Machine:
+class _StateMachine:
+    """The function is one loop over sections, each under `if at == LABEL`. A jump sets `at`, and loops."""
+
     def __init__(self, flows: Flows, flow: Flow) -> None:
         self.flows = flows
         self.flow = flow
         self.unit = flows.unit
         self.effects = flows.effects
         self.formulas = flows.effects.formulas
-        self.out = Writer(self.unit, flow.place, MAX_UNPAID_IN_FLOW)
-        self.out.has_effects = True
-        self.fiber = "fiber[0]" if flow.in_fibers else "0"
-        self.resume_point = f"{self.unit.resume_point(flow)}[{self.fiber}]"
-        self.labels = len(flow.steps) + 1
-        self.targets = {line.step for line in inside(flow.steps, _ELSEWHERE) if isinstance(line, nodes.GoTo)}
+        self.out = Builder(self.unit, flow.frame.place)
+        self.fiber = _FIBER if flow.frame.in_fibers else ZERO
+        self.resume_point = flows.resume_point(flow.frame)
+        self.at = self.out.variable("at", self.resume_point)
+        self.section = _step_label(0)
+        self.last_label = _step_label(len(flow.steps))
+        self.jump_targets = {jump.step for jump in _jumps_in(flow)}
 
-    @staticmethod
-    def step_label(step: int) -> int:
-        return step + 1
-
-    def write(self, env: Env, name: str = "") -> str:
-        out = self.out
-        out(f"at = {self.resume_point}")
-        with out.block("while True", Rounds(1)):
-            out.enter(f"if at == {self.step_label(0)}")
+    def write(self, env: Env, name: str) -> code.Call:
+        with self.out.while_(ONE, Rounds(1)):
+            self.out.open_body()
             for index, step in enumerate(self.flow.steps):
-                if index and index in self.targets:
-                    self.mark(self.step_label(index))
+                if index and index in self.jump_targets:
+                    self.start_section(_step_label(index))
                 self.effect(step, env)
-            out.leave()
-            out(f"{self.resume_point} = 0", f"return {DONE}")
-        return self.unit.function([], out, name) + "()"
+            self.close_section()
+            self.leave(DONE)
+        return self.out.finish(name, is_flow=True)
 
-    def label(self) -> int:
-        self.labels += 1
-        return self.labels
+    # Labels and jumps
 
-    def mark(self, label: int) -> None:
-        self.out(f"at = {label}")
-        self.out.leave()
-        self.out.enter(f"if at == {label}")
+    def new_label(self) -> int:
+        self.last_label += 1
+        return self.last_label
 
-    def go(self, label: int, condition: str = "") -> None:
-        with self.out.only_if(condition):
-            self.out(f"at = {label}", "continue")
+    def close_section(self) -> None:
+        self.out.add(code.If(((binary(self.at, "==", self.section), self.out.close_body()),)))
 
-    def wait(self, label: int, condition: str = "") -> None:
-        with self.out.only_if(condition):
-            self.out(f"{self.resume_point} = {label}", f"return {WAITING}")
+    def start_section(self, label: int) -> None:
+        self.out.assign(self.at, label)
+        self.close_section()
+        self.out.open_body()
+        self.section = label
 
-    def jump(self, line: nodes.GoTo | nodes.End, out: Writer) -> None:
-        if self.unit.watched:
-            out("act_as(0)")
+    def go_to(self, label: int, condition: Value | None = None) -> None:
+        with self.out.if_(condition):
+            self.out.assign(self.at, label)
+            self.out.add(code.Jump("continue"))
+
+    def wait_at(self, label: int, condition: Value | None = None) -> None:
+        with self.out.if_(condition):
+            self.out.assign(self.resume_point, label)
+            self.out.return_(WAITING)
+
+    def leave(self, outcome: Value | int) -> None:
+        self.out.assign(self.resume_point, 0)
+        self.out.return_(outcome)
+
+    def jump(self, line: nodes.GoTo | nodes.End) -> None:
         if isinstance(line, nodes.GoTo):
-            out(f"spend({self.unit.site(line.place)})")
-            self.go(self.step_label(line.step))
+            self.effects.pay_for_round(line.place, self.out)
+            self.go_to(_step_label(line.step))
         else:
-            out(
-                f"{self.resume_point} = 0",
-                f"return {DONE if line.flow is self.flow else self.flows.ending_code(line.flow)}",
-            )
+            self.leave(DONE if line.frame is self.flow.frame else self.flows.ending_code(line.frame))
+
+    # Effects that may wait
 
     def effect(self, effect: Expr, env: Env) -> None:
         match effect:
@@ -144,16 +168,10 @@ class _Machine:
             case nodes.If():
                 self.branch(effect, env)
             case nodes.While():
-                top, done = self.label(), self.label()
-                self.mark(top)
-                self.go(done, f"not ({self.formulas.value(effect.condition, env)})")
-                self.out(f"spend({self.unit.site(effect.place)})")
-                self.effect(effect.body, env)
-                self.go(top)
-                self.mark(done)
+                self.while_loop(effect, env)
             case nodes.For():
-                self.loop(effect, env)
-            case nodes.Run():
+                self.for_loop(effect, env)
+            case nodes.RunFlow():
                 self.run(effect, env)
             case nodes.Ask():
                 self.ask(effect, env)
@@ -161,101 +179,116 @@ class _Machine:
                 self.together(effect, env)
 
     def branch(self, effect: nodes.If, env: Env) -> None:
-        otherwise, done = self.label(), self.label()
-        self.go(otherwise, f"not ({self.formulas.value(effect.condition, env)})")
+        otherwise, done = self.new_label(), self.new_label()
+        self.go_to(otherwise, negated(self.formulas.value(effect.condition, env)))
         self.effect(effect.then, env)
-        if does_nothing(effect.otherwise):
-            self.mark(otherwise)
+        if self.unit.analysis.does_nothing(effect.otherwise):
+            self.start_section(otherwise)
         else:
-            self.go(done)
-            self.mark(otherwise)
+            self.go_to(done)
+            self.start_section(otherwise)
             self.effect(effect.otherwise, env)
-            self.mark(done)
+            self.start_section(done)
 
-    def slot(self, kind: Type, place: Place, capacity: int = 0) -> nodes.Read:
-        slot = Slot("", kind, Origin("", "", place), flow=self.flow)
-        self.unit.stored(slot, capacity)
+    def new_slot(self, kind: Type, place: Place, capacity: int = 0) -> nodes.Read:
+        slot = Slot("", kind, Origin("", "", place), frame=self.flow.frame)
+        self.unit.memory.variable(slot, capacity)
         return nodes.Read(kind, slot, None, place)
 
-    def keep(self, value: Expr, env: Env, place: Place) -> str | Run:
-        """Put a value in the state, where it outlasts a wait."""
-        fits_exactly = value.type.is_list and is_unique(value)
-        target = self.slot(value.type, place, self.unit.population(value.type.element) if fits_exactly else 0)
-        self.effects.assign(target, value, env, self.out)
-        array, row = self.formulas.address(target, env)
+    def keep(self, value: Expr, env: Env, place: Place) -> Value | StoredList:
+        """Puts a value in the state, where it outlasts a wait."""
+        fits_exactly = value.type.is_list and self.unit.analysis.is_unique(value)
+        slot = self.new_slot(value.type, place, self.unit.memory.population(value.type.element) if fits_exactly else 0)
+        self.effects.assign(slot, value, env, self.out)
         if value.type.is_list:
-            return Run(array, f"{row} + 1", f"{array}[{row}]", self.unit.stored(target.slot).row_size)
-        return self.formulas.value(target, env)
+            return self.formulas.stored_in(slot, self.formulas.address(slot, env))
+        return self.formulas.value(slot, env)
 
-    def loop(self, loop: nodes.For, env: Env) -> None:
+    def while_loop(self, loop: nodes.While, env: Env) -> None:
+        top, done = self.new_label(), self.new_label()
+        self.start_section(top)
+        self.go_to(done, negated(self.formulas.value(loop.condition, env)))
+        self.effects.pay_for_round(loop.place, self.out)
+        self.effect(loop.body, env)
+        self.go_to(top)
+        self.start_section(done)
+
+    def for_loop(self, loop: nodes.For, env: Env) -> None:
         items = self.keep(loop.domain, env, loop.place)
-        index = self.formulas.value(self.slot(NUMBER, loop.place), env)
-        assert isinstance(items, Run)
-        top, done = self.label(), self.label()
-        self.out(f"{index} = 0")
-        self.mark(top)
-        self.go(done, f"{index} == {items.length}")
-        element = current(loop.variable.type, f"{items.array}[{items.start} + {index}]")
-        self.effect(loop.body, {**env, loop.variable: element})
-        self.out(f"{index} += 1", f"spend({self.unit.site(loop.place)})")
-        self.go(top)
-        self.mark(done)
+        assert isinstance(items, StoredList)
+        index = self.formulas.address(self.new_slot(NUMBER, loop.place), env)
+        top, done = self.new_label(), self.new_label()
+        self.out.assign(index, 0)
+        self.start_section(top)
+        self.go_to(done, binary(index, "==", items.length))
+        current = up_to_date(loop.variable.type, element(items.array, items.start + index))
+        self.effect(loop.body, {**env, loop.variable: current})
+        self.out.assign(index, 1, "+")
+        self.effects.pay_for_round(loop.place, self.out)
+        self.go_to(top)
+        self.start_section(done)
 
-    def run(self, run: nodes.Run, env: Env) -> None:
-        flow, out = run.flow, self.out
-        if all(map(does_nothing, flow.steps)):
+    def run(self, run: nodes.RunFlow, env: Env) -> None:
+        frame, out = run.flow.frame, self.out
+        if all(map(self.unit.analysis.does_nothing, run.flow.steps)):
             return
-        for slot, arg in zip(flow.parameters, run.args, strict=True):
+        for slot, arg in zip(frame.parameters, run.args, strict=True):
             self.effects.assign(nodes.Read(slot.type, slot, None, run.place), arg, env, out)
-        for slot in flow.state:
+        for slot in frame.state:
             first = nodes.Listed(slot.type, ()) if slot.type.is_list else nodes.Const(slot.type, slot.initial)
-            for number in range(1, self.unit.population(slot.index) if slot.index else 2):
+            for number in range(1, self.unit.memory.population(slot.index) if slot.index else 2):
                 index = nodes.Const(slot.index, number) if slot.index else None
                 self.effects.assign(nodes.Read(slot.type, slot, None, run.place, index), first, env, out)
-        out(f"{self.unit.resume_point(flow)}[{'fiber[0]' if flow.in_fibers else 0}] = {self.step_label(0)}")
-        self.mark(resume := self.label())
-        outcome = out.variable(self.flows.function(flow))
-        self.wait(resume, f"{outcome} == {WAITING}")
-        with out.block(f"if {outcome}"):
-            out(
-                f"{self.resume_point} = 0",
-                f"return {DONE} if {outcome} == {self.flows.ending_code(self.flow)} else {outcome}",
-            )
+        out.assign(self.flows.resume_point(frame), _step_label(0))
+        self.start_section(resume := self.new_label())
+        outcome = out.variable("outcome", self.flows.call_of(run.flow, {}))
+        self.wait_at(resume, binary(outcome, "==", WAITING))
+        with out.if_(outcome):
+            ends_here = binary(outcome, "==", self.flows.ending_code(self.flow.frame))
+            self.leave(code.Select(ends_here, code.Int(DONE), outcome))
 
     def ask(self, ask: nodes.Ask, env: Env) -> None:
         number, effect = self.flows.asks.add(ask, env)
-        player = "0"
+        player: Value = ZERO
         if ask.player is not None:
-            site = self.unit.site(ask.origin.place)
-            player = f"present({self.formulas.value(ask.player, env)}, {site})"
-            player = f"own_seat({player}, {site})" if self.flow.in_fibers else player
-        self.out(f"asked[{self.fiber}] = {player}")
-        answered = self.label()
-        has_default = any(action.is_default for action in ask.actions)
-        two_moves = self.flows.asks.listers.get(number, "").replace("(stop)", "(2 * ROW)")
-        holds = f"trace_hold({number}) or " if self.unit.traced else ""
-        with self.out.only_if(f"{holds}not takes_default({two_moves})" if has_default else ""):
-            self.out(f"waiting_at[{self.fiber}] = {number}")
-            self.wait(answered)
-        self.mark(answered)
+            location = self.unit.locations.number(ask.origin.place)
+            player = call("present", self.formulas.value(ask.player, env), location)
+            player = call("own_seat", player, location) if self.flow.frame.in_fibers else player
+        self.out.assign(element("asked", self.fiber), player)
+        answered = self.new_label()
+        with self.out.if_(self.must_wait(ask, number)):
+            self.out.assign(element("waiting_at", self.fiber), number)
+            self.wait_at(answered)
+        self.start_section(answered)
         self.effect(effect, env)
 
+    def must_wait(self, ask: nodes.Ask, number: int) -> Value | None:
+        """If only a default is legal, the game goes on without asking. Listing two moves is enough to tell."""
+        if not any(action.is_default for action in ask.actions):
+            return None
+        two_moves = call(self.flows.asks.listers.cases[number].function, code.Size("ROW") * 2)
+        is_held = [call(self.formulas.function_of(ask.is_held), number)] if ask.is_held else []
+        return disjunction([*is_held, negated(call("takes_default", two_moves))])
+
     def together(self, together: nodes.Together, env: Env) -> None:
-        out = self.out
-        flow = Flow("", together.place, steps=[together.body], in_fibers=True)
-        resume_point = self.unit.resume_point(flow)
-        out("together_count[0] += 1")
-        self.formulas.each(
-            together.players, env, out, lambda p: out(f"fiber_busy[{p}] = 1", f"{resume_point}[{p}] = 1")
-        )
-        self.mark(resume := self.label())
-        busy, seat = out.variable("0"), self.unit.fresh()
-        with out.block(
-            f"for {seat} in range(1, player_count[0] + 1)", Rounds(self.unit.population(PLAYER), together.place)
-        ):
-            with out.block(f"if fiber_busy[{seat}] and not waiting_at[{seat}]"):
-                go_on = self.flows.function(flow, {**env, together.variable: "fiber[0]"})
-                out(f"fiber[0] = {seat}", f"fiber_busy[{seat}] = {go_on}")
-            out(f"{busy} |= fiber_busy[{seat}]")
-        out("fiber[0] = 0")
-        self.wait(resume, busy)
+        out, memory = self.out, self.unit.memory
+        flow = Flow(Frame(self.flow.frame.name, together.place, in_fibers=True), [together.body])
+        resume_points = memory.resume_point(flow.frame)
+
+        def start_fiber(player: Value) -> None:
+            out.assign(element("fiber_busy", player), 1)
+            out.assign(element(resume_points, player), _step_label(0))
+
+        out.assign(element("together_count"), 1, "+")
+        self.formulas.for_each(together.players, env, out, start_fiber)
+        self.start_section(resume := self.new_label())
+        is_any_busy = out.variable("is_any_busy", 0)
+        rounds = Rounds(memory.population(PLAYER), together.place)
+        with out.for_range(1, element("player_count") + 1, rounds, "seat") as seat:
+            is_busy = element("fiber_busy", seat)
+            with out.if_(conjunction([is_busy, negated(element("waiting_at", seat))])):
+                out.assign(_FIBER, seat)
+                out.assign(is_busy, self.flows.call_of(flow, {**env, together.variable: _FIBER}, "together"))
+            out.assign(is_any_busy, is_busy, "|")
+        out.assign(_FIBER, 0)
+        self.wait_at(resume, is_any_busy)

@@ -5,7 +5,6 @@ A cell is one number: board, y and x, from the high bits to the low.
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import span
 from tilewright._kernel.memory import (
     BOARD_STRIDE,
     BUCKET_MASK,
@@ -64,15 +63,6 @@ def cell_towards(cell: int, direction: int) -> int:
     """The neighbour in one of the eight directions of `side_step`, or none beyond the rim."""
     other = cell + side_step[direction]
     return cell_at(cell >> BOARD_SHIFT, (other & AXIS_MASK) - ORIGIN, (other >> AXIS_BITS & AXIS_MASK) - ORIGIN)
-
-
-def first_cell(board: int, site: int) -> int:
-    span(0, (board_east[board] - board_west[board] + 1) * (board_south[board] - board_north[board] + 1), site)
-    return cell_at(board, board_west[board], board_north[board])
-
-
-def cell_after(cell: int, board: int) -> int:
-    return cell + 1 if cell_x(cell) < board_east[board] else cell_at(board, board_west[board], cell_y(cell) + 1)
 
 
 def bucket_of(cell: int) -> int:
@@ -148,11 +138,8 @@ def clashing_edges(tile: int, site: int, rotation: int) -> int:
     return face_edges[tile_faces[tile] + (rotation & 3)] & site_mask[site] ^ site_demand[site]
 
 
-def side_turned(side: int, turns: int) -> int:
-    return (side - 1 + turns & 3) + 1 if side else 0
-
-
-def fitting_rotations(tile: int, site: int) -> int:
+def fitting_bits(tile: int, site: int) -> int:
+    """Gives a bit for each rotation in which the tile fits its neighbours."""
     return (
         design_fits[tile_fits[tile] + site_north_south[site]]
         & design_fits[tile_fits[tile] + EDGE_KINDS * EDGE_KINDS + site_east_west[site]]

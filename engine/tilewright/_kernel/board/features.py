@@ -118,7 +118,3 @@ def unlink_figure(figure: int) -> None:
             previous = figure_next[previous]
         figure_next[previous] = figure_next[figure]
     figure_next[figure] = 0
-
-
-def is_closed(feature: int) -> int:
-    return feature != 0 and feature_open[feature] == 0

@@ -35,7 +35,6 @@ from tilewright._kernel.memory import (
     is_winner,
     move_count,
     player_count,
-    player_figures,
     score,
     segment_root,
     side_step,
@@ -71,10 +70,10 @@ def move_figure(figure: int, zone: int) -> None:
         figure_zone[figure] = zone
 
 
-def stand_figure(figure: int, tile: int, segment: int, site: int) -> None:
-    if tile_cell[present(tile, site)] == 0:
-        raise Fault(NOT_LAID, site)
-    move_figure(present(figure, site), tile_zone[tile])
+def stand_figure(figure: int, tile: int, segment: int, location: int) -> None:
+    if tile_cell[present(tile, location)] == 0:
+        raise Fault(NOT_LAID, location)
+    move_figure(present(figure, location), tile_zone[tile])
     figure_tile[figure] = tile
     figure_segment[figure] = segment
     if segment:
@@ -121,23 +120,23 @@ def is_own_secret(zone: int) -> int:
     return zone_viewers[zone] == 1 << fiber[0]
 
 
-def move_tile(tile: int, zone: int, site: int) -> None:
+def move_tile(tile: int, zone: int, location: int) -> None:
     if tile:
         if fiber[0] and not supposing[0] and not (is_own_secret(tile_zone[tile]) and is_own_secret(zone)):
-            raise Fault(NOT_OWN, site)
+            raise Fault(NOT_OWN, location)
         if tile_cell[tile]:
-            lift_tile(tile, site)
-        enter_zone(tile, present(zone, site))
+            lift_tile(tile, location)
+        enter_zone(tile, present(zone, location))
 
 
-def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
+def put_tile(tile: int, cell: int, rotation: int, location: int) -> None:
     if cell == 0:
-        raise Fault(OFF_BOARD, site)
-    if tile_cell[present(tile, site)]:
-        lift_tile(tile, site)
+        raise Fault(OFF_BOARD, location)
+    if tile_cell[present(tile, location)]:
+        lift_tile(tile, location)
     here = claim_site(cell)
     if site_tile[here]:
-        raise Fault(CELL_TAKEN, site)
+        raise Fault(CELL_TAKEN, location)
     leave_frontier(here)
     site_tile[here] = tile
     enter_zone(tile, cell >> BOARD_SHIFT)
@@ -159,9 +158,9 @@ def put_tile(tile: int, cell: int, rotation: int, site: int) -> None:
             join_across(tile, side, 0)
 
 
-def lift_tile(tile: int, site: int) -> None:
+def lift_tile(tile: int, location: int) -> None:
     """Take the tile off its board. Figures on it go home, and the board's features are derived anew."""
-    charge(zone_size[tile_zone[tile]] * 100 + FIGURE_COUNT * 4, site)
+    charge(zone_size[tile_zone[tile]] * 100 + FIGURE_COUNT * 4, location)
     for figure in range(1, FIGURE_COUNT + 1):
         if figure_tile[figure] == tile:
             move_figure(figure, 0)
@@ -200,43 +199,27 @@ def derive_features(board: int) -> None:
             link_figure(figure)
 
 
-def award(player: int, category: int, points: int, site: int) -> None:
-    score[player] = checked(score[present(player, site)] + points, site)
+def award(player: int, category: int, points: int, location: int) -> None:
+    score[player] = checked(score[present(player, location)] + points, location)
     entry = category * SEATS + player
-    category_score[entry] = checked(category_score[entry] + points, site)
+    category_score[entry] = checked(category_score[entry] + points, location)
 
 
-def player_after(player: int, steps: int) -> int:
-    """The player some seats to the left. The first follows none, so that a round can start from there."""
-    return (player - 1 + steps) % player_count[0] + 1 if player or steps > 0 else 0
-
-
-def own_seat(player: int, site: int) -> int:
+def own_seat(player: int, location: int) -> int:
     """While all move at once, each may touch only what is his."""
     if fiber[0] and player != fiber[0]:
-        raise Fault(NOT_OWN, site)
+        raise Fault(NOT_OWN, location)
     return player
 
 
 def zone_of(player: int, first: int) -> int:
+    """Gives a player's own zone, of those that are numbered from `first` in seat order."""
     return first + player - 1 if player else 0
 
 
-def is_in_zone(tile: int, zone: int) -> int:
-    return tile != 0 and tile_zone[tile] == zone
-
-
-def figures_in_play() -> int:
-    return player_figures[player_count[0] + 1] - 1
+def secret_zone_of(player: int, first: int, location: int) -> int:
+    return zone_of(own_seat(player, location), first)
 
 
 def crown(player: int) -> None:
     is_winner[player] = 1
-
-
-def position_in_zone(tile: int) -> int:
-    position = 0
-    while tile:
-        position += 1
-        tile = tile_previous[tile]
-    return position

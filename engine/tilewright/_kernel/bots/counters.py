@@ -111,6 +111,10 @@ def mute_next() -> int:
     return 0
 
 
+def note_difference(points: int, without_line: int) -> None:
+    counter_points[muted[0]] += points - without_line
+
+
 def close_payment(counter: int, points: int) -> None:
     if not supposing[0]:
         probe(counter, points != 0)

@@ -8,7 +8,7 @@ from tilewright._kernel.memory import (
     STUCK,
     Fault,
     action_hash_key,
-    ask_site,
+    ask_location,
     is_winner,
     player_count,
     score,
@@ -49,7 +49,7 @@ def hash_key_of_move(row: int, salt: int) -> int:
 def list_options(fiber_number: int, seed: int) -> int:
     count = list_fiber(fiber_number)
     if count == 0:
-        raise Fault(STUCK, ask_site[waiting_at[fiber_number]])
+        raise Fault(STUCK, ask_location[waiting_at[fiber_number]])
     for option in range(count):
         option_hash_key[option] = hash_key_of_move(option * ROW, scramble(seed & LOW_32))
         option_worth[option] = 0

@@ -17,11 +17,12 @@ from tilewright._kernel.memory import (
     TILE_COUNT,
     TOO_LONG,
     TOO_MANY_MOVES,
+    UNPLAYABLE,
     Fault,
     action_is_default,
     ask_action,
     ask_default,
-    ask_site,
+    ask_location,
     asked,
     category_score,
     chosen,
@@ -99,11 +100,23 @@ def begin(players: int, lines: int, first_zone: int) -> int:
     return 0
 
 
+def has_setup_lines() -> int:
+    return setup_lines[0] > 0
+
+
+def refuse_to_start(location: int) -> None:
+    raise Fault(UNPLAYABLE, location)
+
+
+def suppose_depth() -> int:
+    return supposing[0]
+
+
 def list_fiber(fiber_number: int) -> int:
     enter(fiber_number)
     end = list_moves(waiting_at[fiber_number], MAX_MOVES * ROW)
     if end == MAX_MOVES * ROW:
-        raise Fault(TOO_MANY_MOVES, ask_site[waiting_at[fiber_number]])
+        raise Fault(TOO_MANY_MOVES, ask_location[waiting_at[fiber_number]])
     return end // ROW
 
 
@@ -116,7 +129,7 @@ def play_row(fiber_number: int, row: int) -> None:
         move_count[0] += 1
         if move_count[0] > LONG_GAME:
             if move_count[0] > LONGEST_GAME:
-                raise Fault(TOO_LONG, ask_site[waiting_at[fiber_number]])
+                raise Fault(TOO_LONG, ask_location[waiting_at[fiber_number]])
             if move_count[0] % LONG_GAME == 1:
                 heed_signals()
         if asked[fiber_number] == 0:
@@ -190,7 +203,7 @@ def pick_at_random(fiber_number: int, seed: int) -> int:
     enter(fiber_number)
     row = pick_for_player(fiber_number, seed) if asked[fiber_number] else pick_for_chance(seed)
     if row < 0:
-        raise Fault(STUCK, ask_site[waiting_at[fiber_number]])
+        raise Fault(STUCK, ask_location[waiting_at[fiber_number]])
     return row
 
 

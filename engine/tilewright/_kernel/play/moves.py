@@ -106,6 +106,11 @@ def write_move(row: int) -> None:
         written[row + index] = key_of(notation, moves[row + index]) if notation else 0
 
 
+def chosen_argument(index: int) -> int:
+    """Gives an argument of the move that is being carried out. They count from 1."""
+    return chosen[index]
+
+
 def takes_default(end: int) -> int:
     """If the moves up to `end` are just a default, it is chosen; a record may still name it."""
     action = moves[0]

@@ -1,4 +1,4 @@
-"""Translates the kernel's subset of Python to LLVM's text form.
+"""Translates integer code to LLVM's text form.
 
 Values are 64 bits wide and arrays 32. A write's index is checked; a read's is masked, which keeps it within
 the buffer at no cost in branches. A function that fails puts the fault after the
@@ -7,15 +7,12 @@ end of the work arrays and returns FAILED, which each caller passes on.
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Callable, Iterable
-
-from tilewright._common.threads import parse_python
 from tilewright._kernel.memory import OUT_OF_BOUNDS
-from tilewright._program import Program, index_mask
+from tilewright._program import Program, code, index_mask
+from tilewright._program.code import Body, Function, Statement, Value
 
 FAILED = -(2**63)
-# After the work arrays: a fault and its site, then the addresses of the functions that lead back to Python.
+# After the work arrays: a fault and its location, then the addresses of the functions that lead back to Python.
 HOST_AT, EXTRA_WORDS = 2, 6
 CALLBACKS = {"call_host": HOST_AT, "heed_signals": HOST_AT + 2}
 _BUFFERS = "ptr noalias %state, ptr noalias %table, ptr noalias %work"
@@ -27,61 +24,37 @@ cold noinline nounwind memory(inaccessiblemem: readwrite) {{
 %failed = icmp eq i64 %answer, {FAILED}
 ret i1 %failed
 }}"""
-_OPERATORS: dict[type[ast.operator], str] = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.BitAnd: "and",
-    ast.BitOr: "or",
-    ast.BitXor: "xor",
-    ast.LShift: "shl",
-    ast.RShift: "ashr",
-}
-_COMPARISONS: dict[type[ast.cmpop], str] = {
-    ast.Eq: "eq",
-    ast.NotEq: "ne",
-    ast.Lt: "slt",
-    ast.LtE: "sle",
-    ast.Gt: "sgt",
-    ast.GtE: "sge",
-}
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor", "<<": "shl", ">>": "ashr"}
+_COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 
 
-def translate(program: Program, entries: Iterable[str]) -> str:
-    functions = {
-        node.name: node for node in parse_python(program.code.source).body if isinstance(node, ast.FunctionDef)
-    }
-    public = set(entries)
+def translate(program: Program) -> str:
     # A plugin's function looks at the buffers from outside, so they are then not this code's alone.
     buffers = _PASS_BUFFERS if program.functions else _BUFFERS
     lines = ["declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)", '!0 = !{!"branch_weights", i32 1, i32 100000}']
     lines.append(_ASIDE)
-    translated: dict[str, _Function] = {}
-
-    def can_fail(name: str) -> bool:
-        if name in functions and name not in translated:
-            translated[name] = _Function(program, can_fail)
-            lines.extend(translated[name].translate(functions[name], name in public, buffers))
-        return name not in translated or translated[name].can_fail
-
-    for name in functions:
-        can_fail(name)
+    never_failing: set[str] = set()
+    for function in program.code.functions():
+        translator = _FunctionTranslator(program, never_failing)
+        lines += translator.translate(function, function.name in program.code.entries, buffers)
+        if not translator.can_fail:
+            never_failing.add(function.name)
     return "\n".join(lines)
 
 
-class _Function:
-    def __init__(self, program: Program, callee_can_fail: Callable[[str], bool]) -> None:
+class _FunctionTranslator:
+    def __init__(self, program: Program, never_failing: set[str]) -> None:
         self.program = program
-        self.callee_can_fail = callee_can_fail
+        self.never_failing = never_failing  # the functions whose result needs no check
         self.can_fail = False
         self.lines: list[str] = []
         self.names = 0
         self.label = "body"
-        self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
+        self.loops: list[dict[str, str]] = []  # the labels that `continue` and `break` lead to
         self.locals: dict[str, None] = {}
 
-    def translate(self, function: ast.FunctionDef, public: bool, buffers: str) -> list[str]:
-        parameters = [argument.arg for argument in function.args.args]
+    def translate(self, function: Function, public: bool, buffers: str) -> list[str]:
+        parameters = list(map(str, function.parameters))
         for name in parameters:
             self.emit(f"store i64 %in.{name}, ptr {self.local(name)}")
         self.statements(function.body)
@@ -124,90 +97,87 @@ class _Function:
         self.emit(f"br i1 {flag}, label %{target}, label %{onward}, !prof !0")
         self.start(onward)
 
-    def fail(self, fault: str, site: str) -> None:
-        for index, value in enumerate((fault, site), self.program.work_size):
+    def fail(self, fault: str, location: str) -> None:
+        for index, value in enumerate((fault, location), self.program.work_size):
             self.store(self.result(f"getelementptr i32, ptr %work, i64 {index}"), value)
         self.jump("failed")
 
     # Statements
 
-    def statements(self, body: list[ast.stmt]) -> None:
+    def statements(self, body: Body) -> None:
         for line in body:
             self.statement(line)
 
-    def statement(self, line: ast.stmt) -> None:
+    def statement(self, line: Statement) -> None:
         match line:
-            case ast.Assign([target], value):
-                computed = self.value(value)
-                self.store(self.address(target), computed)
-            case ast.AugAssign(target, operator, value):
-                address = self.address(target)
-                self.store(address, self.operate(operator, self.load(address), self.value(value)))
-            case ast.Expr(value):
-                self.value(value)
-            case ast.Return(returned):
-                self.emit(f"ret i64 {self.value(returned) if returned else 0}")
+            case code.Assign(operator=""):
+                computed = self.value(line.value)
+                self.store(self.address(line.target), computed)
+            case code.Assign():
+                address = self.address(line.target)
+                self.store(address, self.operate(line.operator, self.load(address), self.value(line.value)))
+            case code.Do():
+                self.value(line.value)
+            case code.Return():
+                self.emit(f"ret i64 {self.value(line.value)}")
                 self.start(self.fresh())
-            case ast.Raise(ast.Call(args=[fault, site])):
+            case code.Raise():
                 self.can_fail = True
-                self.fail(self.value(fault), self.value(site))
-            case ast.If(test, body, orelse):
-                then, otherwise, done = self.fresh(), self.fresh(), self.fresh()
-                self.branch(test, then, otherwise)
-                self.start(then)
-                self.statements(body)
-                self.jump(done, otherwise)
-                self.statements(orelse)
+                self.fail(self.value(line.fault), self.value(line.location))
+            case code.If():
+                done = self.fresh()
+                for condition, body in line.branches:
+                    then, otherwise = self.fresh(), self.fresh()
+                    self.branch(condition, then, otherwise)
+                    self.start(then)
+                    self.statements(body)
+                    self.jump(done, otherwise)
+                self.statements(line.otherwise)
                 self.jump(done, done)
-            case ast.While(test, body):
+            case code.While():
                 top, inside, done = self.fresh(), self.fresh(), self.fresh()
                 self.jump(top, top)
-                self.branch(test, inside, done)
+                self.branch(line.condition, inside, done)
                 self.start(inside)
-                self.loop_body(body, top, done)
-            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), limits), body):
-                self.count_up(name, limits, body)
-            case ast.Continue() | ast.Break():
-                self.jump(self.loops[-1][isinstance(line, ast.Break)])
-            case ast.Pass():
-                pass
+                self.loop_body(line.body, top, done)
+            case code.ForRange():
+                self.count_up(line)
+            case code.Jump():
+                self.jump(self.loops[-1][line.keyword])
             case _:
-                raise AssertionError(f"outside the kernel's subset: {ast.unparse(line)}")
+                raise AssertionError(line)
 
-    def loop_body(self, body: list[ast.stmt], top: str, done: str) -> None:
-        self.loops.append((top, done))
+    def loop_body(self, body: Body, top: str, done: str) -> None:
+        self.loops.append({"continue": top, "break": done})
         self.statements(body)
         self.loops.pop()
         self.jump(top, done)
 
-    def count_up(self, name: str, limits: list[ast.expr], body: list[ast.stmt]) -> None:
-        first, stop = ["0", *map(self.value, limits)][-2:]
+    def count_up(self, loop: code.ForRange) -> None:
+        first, stop = self.value(loop.start), self.value(loop.stop)
         counter, top, inside, done = self.local(self.fresh()), self.fresh(), self.fresh(), self.fresh()
         self.store(counter, first)
         self.jump(top, top)
         index = self.load(counter)
         self.emit(f"br i1 {self.result(f'icmp slt i64 {index}, {stop}')}, label %{inside}, label %{done}")
         self.start(inside)
-        self.store(self.local(name), index)
+        self.store(self.address(loop.variable), index)
         self.store(counter, self.result(f"add nsw i64 {index}, 1"))
-        self.loop_body(body, top, done)
+        self.loop_body(loop.body, top, done)
 
     # Memory
 
-    def address(self, target: ast.expr, writing: bool = True) -> str:
-        match target:
-            case ast.Name(name):
-                return self.local(name)
-            case ast.Subscript(ast.Name(name), position):
-                buffer, offset, length = self.program.arrays[name]
-                index = self.value(position)
-                if not writing:
-                    index = self.result(f"and i64 {index}, {index_mask(length)}")
-                elif not (index.isdigit() and int(index) < length):
-                    self.leave_if(self.result(f"icmp uge i64 {index}, {length}"), "overrun")
-                start = self.result(f"getelementptr inbounds i32, ptr %{buffer}, i64 {offset}")
-                return self.result(f"getelementptr inbounds i32, ptr {start}, i64 {index}")
-        raise AssertionError(f"outside the kernel's subset: {ast.unparse(target)}")
+    def address(self, target: code.Var | code.Element, writing: bool = True) -> str:
+        if isinstance(target, code.Var):
+            return self.local(str(target))
+        buffer, offset, length = self.program.arrays[target.array]
+        index = self.value(target.index)
+        if not writing:
+            index = self.result(f"and i64 {index}, {index_mask(length)}")
+        elif not (index.isdigit() and int(index) < length):
+            self.leave_if(self.result(f"icmp uge i64 {index}, {length}"), "overrun")
+        start = self.result(f"getelementptr inbounds i32, ptr %{buffer}, i64 {offset}")
+        return self.result(f"getelementptr inbounds i32, ptr {start}, i64 {index}")
 
     def load(self, address: str) -> str:
         if address.startswith("%var."):
@@ -232,66 +202,64 @@ class _Function:
 
     # Expressions
 
-    def value(self, node: ast.expr) -> str:
+    def value(self, node: Value) -> str:
         match node:
-            case ast.Constant(int(number)):
-                return str(int(number))
-            case ast.Name() | ast.Subscript():
+            case code.Int():
+                return str(node.value)
+            case code.Var() | code.Element():
                 return self.load(self.address(node, writing=False))
-            case ast.BinOp(left, operator, right):
-                return self.operate(operator, self.value(left), self.value(right))
-            case ast.UnaryOp(ast.USub(), operand):
-                return self.result(f"sub i64 0, {self.value(operand)}")
-            case ast.UnaryOp(ast.Invert(), operand):
-                return self.result(f"xor i64 -1, {self.value(operand)}")
-            case ast.UnaryOp(ast.Not()) | ast.Compare():
-                return self.either(node, ast.Constant(1), ast.Constant(0))
-            case ast.NamedExpr(target, value):
-                computed = self.value(value)
-                self.store(self.address(target), computed)
+            case code.Binary() if node.operator not in _COMPARISONS:
+                return self.operate(node.operator, self.value(node.left), self.value(node.right))
+            case code.Unary(operator="-"):
+                return self.result(f"sub i64 0, {self.value(node.operand)}")
+            case code.Unary(operator="~"):
+                return self.result(f"xor i64 -1, {self.value(node.operand)}")
+            case code.Unary() | code.Binary():
+                return self.either(node, code.Int(1), code.Int(0))
+            case code.Bind():
+                computed = self.value(node.value)
+                self.store(self.address(node.variable), computed)
                 return computed
-            case ast.IfExp(test, body, orelse):
-                return self.either(test, body, orelse)
-            case ast.BoolOp(operator, values):
-                return self.first_decisive(values, isinstance(operator, ast.And))
-            case ast.Call(ast.Name("save_state" | "restore_state" as name), [copy]):
-                return self.copy_state(self.value(copy), name == "save_state")
-            case ast.Call(ast.Name("heed_signals")):
-                callee = self.callback("heed_signals")
-                self.leave_if(self.result(f"call preserve_mostcc i1 @aside(ptr {callee})"), "failed")
-                return "0"
-            case ast.Call(ast.Name(name), args):
-                arguments = [f"i64 {self.value(arg)}" for arg in args]
-                if name in CALLBACKS:
-                    callee = self.callback(name)
-                else:
-                    callee, arguments = f"@tw_{name}", [_PASS_BUFFERS, *arguments]
-                returned = self.result(f"call i64 {callee}({', '.join(arguments)})")
-                if self.callee_can_fail(name):
-                    self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
-                return returned
-        raise AssertionError(f"outside the kernel's subset: {ast.unparse(node)}")
+            case code.Select():
+                return self.either(node.condition, node.then, node.otherwise)
+            case code.Logic():
+                return self.first_decisive(node)
+            case code.Call():
+                return self.call(node.function, list(map(self.value, node.args)))
+        raise AssertionError(node)
+
+    def call(self, name: str, args: list[str]) -> str:
+        if name in ("save_state", "restore_state"):
+            return self.copy_state(args[0], saving=name == "save_state")
+        if name == "heed_signals":
+            self.leave_if(self.result(f"call preserve_mostcc i1 @aside(ptr {self.callback(name)})"), "failed")
+            return "0"
+        callee, buffers = (self.callback(name), []) if name in CALLBACKS else (f"@tw_{name}", [_PASS_BUFFERS])
+        returned = self.result(f"call i64 {callee}({', '.join([*buffers, *(f'i64 {arg}' for arg in args)])})")
+        if name not in self.never_failing:
+            self.leave_if(self.result(f"icmp eq i64 {returned}, {FAILED}"), "failed")
+        return returned
 
     def callback(self, name: str) -> str:
         slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + CALLBACKS[name]}")
         return self.result(f"load ptr, ptr {slot}, align 4")
 
-    def operate(self, operator: ast.operator, left: str, right: str) -> str:
-        if type(operator) in _OPERATORS:
-            return self.result(f"{_OPERATORS[type(operator)]} i64 {left}, {right}")
+    def operate(self, operator: str, left: str, right: str) -> str:
+        if operator in _ARITHMETIC:
+            return self.result(f"{_ARITHMETIC[operator]} i64 {left}, {right}")
         # Python rounds down where LLVM rounds toward zero.
         if not right.isdigit() or right == "0":
             self.leave_if(self.result(f"icmp eq i64 {right}, 0"), "overrun")
         rest = self.result(f"srem i64 {left}, {right}")
         signs_differ = self.result(f"icmp slt i64 {self.result(f'xor i64 {rest}, {right}')}, 0")
         is_off = self.result(f"and i1 {signs_differ}, {self.result(f'icmp ne i64 {rest}, 0')}")
-        if isinstance(operator, ast.Mod):
+        if operator == "%":
             return self.result(f"add i64 {rest}, {self.result(f'select i1 {is_off}, i64 {right}, i64 0')}")
-        assert isinstance(operator, ast.FloorDiv)
+        assert operator == "//"
         quotient = self.result(f"sdiv i64 {left}, {right}")
         return self.result(f"sub i64 {quotient}, {self.result(f'zext i1 {is_off} to i64')}")
 
-    def either(self, test: ast.expr, body: ast.expr, orelse: ast.expr) -> str:
+    def either(self, test: Value, body: Value, orelse: Value) -> str:
         then, otherwise, done = self.fresh(), self.fresh(), self.fresh()
         self.branch(test, then, otherwise)
         self.start(then)
@@ -301,38 +269,33 @@ class _Function:
         self.jump(done, done)
         return self.result(f"phi i64 {first}, {second}")
 
-    def first_decisive(self, values: list[ast.expr], is_and: bool) -> str:
+    def first_decisive(self, logic: code.Logic) -> str:
         done, sources = self.fresh(), []
-        for node in values:
-            value, onward = self.value(node), self.fresh()
+        for count, operand in enumerate(logic.operands, 1):
+            value, onward = self.value(operand), self.fresh()
             sources.append(f"[{value}, %{self.label}]")
-            if node is values[-1]:
+            if count == len(logic.operands):
                 self.jump(done, done)
             else:
-                decides = self.result(f"icmp {'eq' if is_and else 'ne'} i64 {value}, 0")
+                decides = self.result(f"icmp {'eq' if logic.operator == 'and' else 'ne'} i64 {value}, 0")
                 self.emit(f"br i1 {decides}, label %{done}, label %{onward}")
                 self.start(onward)
         return self.result(f"phi i64 {', '.join(sources)}")
 
-    def branch(self, test: ast.expr, then: str, otherwise: str) -> None:
+    def branch(self, test: Value, then: str, otherwise: str) -> None:
         match test:
-            case ast.UnaryOp(ast.Not(), operand):
-                self.branch(operand, otherwise, then)
-            case ast.BoolOp(operator, [*firsts, last]):
+            case code.Unary(operator="not"):
+                self.branch(test.operand, otherwise, then)
+            case code.Logic(operands=[*firsts, last]):
                 for part in firsts:
                     onward = self.fresh()
-                    self.branch(part, *((onward, otherwise) if isinstance(operator, ast.And) else (then, onward)))
+                    self.branch(part, *((onward, otherwise) if test.operator == "and" else (then, onward)))
                     self.start(onward)
                 self.branch(last, then, otherwise)
-            case ast.Compare(first, operators, others):
-                left = self.value(first)
-                for index, (comparison, other) in enumerate(zip(operators, others, strict=True), 1):
-                    right, onward = self.value(other), then if index == len(others) else self.fresh()
-                    holds = self.result(f"icmp {_COMPARISONS[type(comparison)]} i64 {left}, {right}")
-                    self.emit(f"br i1 {holds}, label %{onward}, label %{otherwise}")
-                    if index < len(others):
-                        self.start(onward)
-                    left = right
+            case code.Binary() if test.operator in _COMPARISONS:
+                left, right = self.value(test.left), self.value(test.right)
+                holds = self.result(f"icmp {_COMPARISONS[test.operator]} i64 {left}, {right}")
+                self.emit(f"br i1 {holds}, label %{then}, label %{otherwise}")
             case _:
                 holds = self.result(f"icmp ne i64 {self.value(test)}, 0")
                 self.emit(f"br i1 {holds}, label %{then}, label %{otherwise}")

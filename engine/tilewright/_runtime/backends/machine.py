@@ -75,10 +75,10 @@ class Machine(ABC):
     def endless(self, ask: Ask) -> RulesError:
         return mistake("The game goes on for ever here, with no player having to move.", ask.origin.place)
 
-    def failure(self, fault: int, site: int) -> RulesError:
+    def failure(self, fault: int, location: int) -> RulesError:
         if fault == memory.OUT_OF_BOUNDS:
             return mistake("The compiled rules reached outside their memory. This is a bug in tilewright.")
-        where = self.program.locations[site]
+        where = self.program.locations[location]
         if fault == memory.UNPLAYABLE:
             return Unplayable(Problem("The game cannot be played with these tiles and players.", where.place))
         return mistake(where.message or _FAULTS[fault], where.place, *where.related)

@@ -23,12 +23,12 @@ def is_compiled(program: Program) -> bool:
 
 
 def _cache_key(program: Program) -> str:
-    return cache.digest("native", cache.engine_stamp(), llvm_compiler.processor(), program.code.source, program.arrays)
+    return cache.digest("native", cache.engine_stamp(), llvm_compiler.processor(), program.code.digest, program.arrays)
 
 
 def _compile(program: Program) -> bytes:
     with within_depth(), room_for_a_large_tree():
-        text = translate(program, program.code.entries)
+        text = translate(program)
     if not native_support.compiles_in_child:
         return llvm_compiler.object_code(text)
     try:

@@ -1,18 +1,18 @@
-"""The back end that is always there: it runs the linked source as Python."""
+"""The back end that is always there: it writes the integer code as Python, and runs that."""
 
 from __future__ import annotations
 
-import ast
 import marshal
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from tilewright._common import cache
-from tilewright._common.threads import parse_python, room_for_a_large_tree
+from tilewright._common.threads import room_for_a_large_tree
 from tilewright._errors import within_depth
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
+from tilewright._program.code_text import as_python
 from tilewright._runtime.backends.machine import Host, Machine, State
 
 
@@ -25,17 +25,18 @@ class PythonMachine(Machine):
         self.scope: dict[str, Any] = {"__builtins__": {"range": range}, "Fault": Fault, **(hooks or {})}
         self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state, "call_host": self.call_host}
         self.scope["heed_signals"] = lambda: None
+        self.scope |= {"trace_list": lambda *values: list(values), "trace_append": list.append}
         for name, (buffer, _, length) in program.arrays.items():
             if buffer != "state" and name != "saved_states":
                 self.scope[name] = program.constants(name) if buffer == "table" else [0] * length
-        key = cache.digest("python", cache.engine_stamp(), program.code.source, _IntoOneState(program).offsets)
+        self.state_offsets = {name: start for name, (buffer, start, _) in program.arrays.items() if buffer == "state"}
+        key = cache.digest("python", cache.engine_stamp(), program.code.digest, self.state_offsets)
         exec(marshal.loads(cache.cached(key, self.translate)), self.scope)
 
     @within_depth()
     @room_for_a_large_tree()
     def translate(self) -> bytes:
-        tree = _IntoOneState(self.program).visit(parse_python(self.program.code.source))
-        return marshal.dumps(compile(ast.fix_missing_locations(tree), "<rules>", "exec"))
+        return marshal.dumps(compile(as_python(self.program.code.functions(), self.state_offsets), "<rules>", "exec"))
 
     def state_from(self, numbers: Iterable[int]) -> State:
         return list(numbers)
@@ -71,17 +72,3 @@ class PythonMachine(Machine):
 
     def restore_state(self, copy: int) -> None:
         self.scope["state"][:] = self.saved[copy]
-
-
-class _IntoOneState(ast.NodeTransformer):
-    """`tile_cell[t]` becomes `state[1234 + t]`."""
-
-    def __init__(self, program: Program) -> None:
-        self.offsets = {name: offset for name, (buffer, offset, _) in program.arrays.items() if buffer == "state"}
-
-    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        self.generic_visit(node)
-        if isinstance(node.value, ast.Name) and node.value.id in self.offsets:
-            node.slice = ast.BinOp(ast.Constant(self.offsets[node.value.id]), ast.Add(), node.slice)
-            node.value = ast.Name("state", ast.Load())
-        return node

@@ -1,0 +1,87 @@
+"""Walks and rewrites the IR."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from typing import Any, TypeVar, cast
+
+from tilewright._compiler.ir import nodes
+from tilewright._compiler.ir.nodes import Expr, Local, Node
+
+N = TypeVar("N", bound=Node)
+_NEVER_NODES = {"Type", "Place", "Place | None", "Origin", "Slot", "Frame", "Primitive", "str", "int", "bool"}
+# The fields of each class of node that can hold further nodes.
+_FIELDS = {
+    kind: [field.name for field in fields(kind) if field.type not in _NEVER_NODES]
+    for kind in vars(nodes).values()
+    if isinstance(kind, type) and issubclass(kind, Node)
+}
+
+
+def children_of(node: Node) -> list[Node]:
+    children: list[Node] = []
+    for name in _FIELDS[type(node)]:
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            children.append(value)
+        elif isinstance(value, tuple | list):
+            children += [item for item in value if isinstance(item, Node)]
+    return children
+
+
+def descendants(node: Node, skip: tuple[type[Node], ...] = ()) -> Iterator[Node]:
+    """Gives the node and all within it once, in the order of the rules. It does not look into the kinds in `skip`."""
+    seen, pending = set[Node](), [node]
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            yield node
+            if not isinstance(node, skip):
+                pending += reversed(children_of(node))
+
+
+class Rewriter:
+    """The base of a pass. It visits a shared node once, so that the result is shared in the same way."""
+
+    def __init__(self) -> None:
+        self.rewritten: dict[Node, Node] = {}
+
+    def visit(self, node: Node) -> Node:
+        """Gives what takes the node's place. An expression may become another of the same type."""
+        return self.rebuilt(node)
+
+    def rewrite(self, node: N) -> N:
+        result = self.rewritten.get(node)
+        if result is None:
+            result = self.rewritten[node] = self.visit(node)
+        return cast(N, result)
+
+    def rebuilt(self, node: N) -> N:
+        """Gives the node with its children rewritten, or the node itself if none has changed."""
+        changes: list[tuple[str, Any]] = []
+        for name in _FIELDS[type(node)]:
+            old = getattr(node, name)
+            if isinstance(old, Node):
+                if (new := self.rewrite(old)) is not old:
+                    changes.append((name, new))
+            elif isinstance(old, tuple | list):
+                items = type(old)([self.rewrite(item) if isinstance(item, Node) else item for item in old])
+                if items != old:
+                    changes.append((name, items))
+        return replace(node, **dict(changes)) if changes else node
+
+
+def substituted(expr: Expr, values: Mapping[Local, Expr]) -> Expr:
+    """Gives the expression with values in place of variables."""
+    return _Substitution(values).rewrite(expr)
+
+
+class _Substitution(Rewriter):
+    def __init__(self, values: Mapping[Local, Expr]) -> None:
+        super().__init__()
+        self.rewritten.update(values.items())
+
+    def visit(self, node: Node) -> Node:
+        # A routine sees only its own parameters.
+        return node if isinstance(node, nodes.Routine) else self.rebuilt(node)
