@@ -11,9 +11,7 @@ import pytest
 import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, ROOT, VILLAGE, json_lines, record
-from tilewright._cli.app import app
-from typer.testing import CliRunner
+from support import DATA, ROOT, VILLAGE, command, json_lines, record
 
 # Ann's village is worth 4, or 2 under the house rule; Bo's road is worth 3.
 CLOSE = record(
@@ -37,9 +35,7 @@ def score(tmp_path, monkeypatch):
             "\n".join(one if isinstance(one, str) else json.dumps(one) for one in records)
         )
         files = ["in.jsonl"] if records else []
-        return CliRunner().invoke(
-            app, ["score", *files, *map(str, arguments), "--backend", "python"], catch_exceptions=False
-        )
+        return command("score", *files, *arguments, "--backend", "python")
 
     return score
 
@@ -61,7 +57,7 @@ def test_with_shows_the_scores_before_and_whose_win_it_was(score):
 def test_csv_has_a_row_for_each_player_and_each_refusal(score, tmp_path):
     done = score([record(VILLAGE), "{oops", CLOSE, totals(["Cy"], [-5])], "-o", "out.csv")
     rows = rows_of((tmp_path / "out.csv").read_text("utf-8"))
-    assert (done.exit_code, done.stdout) == (1, "") and "in.jsonl:2:" in done.stderr
+    assert (done.returncode, done.stdout) == (1, "") and "in.jsonl:2:" in done.stderr
     assert [(row["line"], row["status"], row["score"], row["win"], row["points_roads"]) for row in rows] == [
         ("1", "in_progress", "4", "0", "0"),
         ("1", "in_progress", "0", "0", "0"),
@@ -155,7 +151,7 @@ def test_totals_are_scored_only_if_they_follow_the_schema(changes):
     ],
 )
 def test_wrong_outputs_are_refused_and_the_input_is_kept(score, tmp_path, arguments):
-    assert score([CLOSE], *arguments).exit_code == 2
+    assert score([CLOSE], *arguments).returncode == 2
     assert [file.name for file in tmp_path.iterdir()] == ["in.jsonl"] and json_lines(
         (tmp_path / "in.jsonl").read_text()
     ) == [CLOSE]
@@ -186,7 +182,7 @@ def test_a_mixed_folder_gives_one_table_of_standings(score, write):
     done = score([], "club", "--standings", "--json", "--with", "village")
     ann = next(row for row in json_lines(done.stdout) if row["player"] == "Ann")
     assert {game: own["games"] for game, own in ann["by_game"].items()} == {"carcassonne": 2, "neom": 1}
-    assert done.exit_code == 0 and "these scores came before" in done.stderr and "1 game without names" in done.stderr
+    assert done.returncode == 0 and "these scores came before" in done.stderr and "1 game without names" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,7 @@ from pathlib import Path
 
 import pytest
 from support import DATA, ROOT, VILLAGE, command, json_lines, record
-from tilewright._cli.app import app
 from tilewright._formats.outputs import Output
-from typer.testing import CliRunner
 
 GAME = json.dumps(record(VILLAGE, players=["Ann", "Bo"], ended_early=True)) + "\n"
 PLAY = "--games 4 --seed 1 --backend python --jobs 1"
@@ -46,7 +44,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(*words):
-    return CliRunner().invoke(app, " ".join(map(str, words)).split(), catch_exceptions=False)
+    return command(*" ".join(map(str, words)).split())
 
 
 def files():
@@ -58,23 +56,23 @@ def test_only_a_commands_own_output_is_replaced_without_force(words, name):
     path = Path(name)
     path.write_text("my own\n")
     before, done = files(), run(words, name)
-    assert done.exit_code == 2 and "--force" in done.stderr and files() == before
-    assert run(words, name, "--force").exit_code == run(words, name).exit_code == 0
+    assert done.returncode == 2 and "--force" in done.stderr and files() == before
+    assert run(words, name, "--force").returncode == run(words, name).returncode == 0
     written = path.read_bytes()
     path.write_bytes(written + b"my note\n")
-    assert run(words, name).exit_code == 2 and files().keys() == before.keys()
+    assert run(words, name).returncode == 2 and files().keys() == before.keys()
 
 
 @pytest.mark.parametrize(("words", "name"), [one for one in WRITERS.items() if one[1][4:7] in ("csv", "jso")][:-1])
 def test_json_lines_and_csv_are_known_without_the_cache(words, name):
-    assert run(words, "first" + name).exit_code == 0
+    assert run(words, "first" + name).returncode == 0
     written = Path("first" + name).read_bytes()
     packed = gzip.compress if name.endswith(".gz") else bytes
     Path(name).write_bytes(written + packed(GAME.encode()))
-    assert run(words, name).exit_code == 2
+    assert run(words, name).returncode == 2
     Path(name).write_bytes(written)
     other = f"simulate ./purse.rules {PLAY} --csv" if "simulate" not in words else "score game.json --csv"
-    assert run(other, name).exit_code == 2 and run(words, name).exit_code == 0
+    assert run(other, name).returncode == 2 and run(words, name).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -104,25 +102,25 @@ def test_nothing_lets_an_output_replace_an_input(write, words):
         shutil.copy(DATA / "format-1" / source, name)
     before = files()
     done = run(words, "--force", "--backend python" * (words.split()[0] not in ("describe", "tiles")))
-    assert done.exit_code == 2 and "This command reads" in done.stderr and files() == before
+    assert done.returncode == 2 and "This command reads" in done.stderr and files() == before
 
 
 def test_a_pattern_that_puts_a_sheet_in_the_outputs_place_loses_nothing():
     for name in ("a.csv", "b.csv"):
         shutil.copy(ROOT / "examples/totals.csv", name)
     before = files()
-    assert run("score --csv a.csv b.csv").exit_code == 2 and files() == before
+    assert run("score --csv a.csv b.csv").returncode == 2 and files() == before
 
 
 def test_an_earlier_output_in_the_folder_is_replaced_and_not_scored():
     for _ in range(2):
         done = run("score . --standings --csv table.csv --backend python")
-        assert done.exit_code == 0 and "1 game scored" in done.stderr
+        assert done.returncode == 0 and "1 game scored" in done.stderr
 
 
 def test_force_replaces_a_file_in_the_folder_that_holds_no_games():
     Path("old.txt").write_text("Bring cake.")
-    assert "--force" in run("score . -o old.txt").stderr and run("score . -o old.txt --force").exit_code == 0
+    assert "--force" in run("score . -o old.txt").stderr and run("score . -o old.txt --force").returncode == 0
 
 
 def test_files_that_the_shell_has_opened_count_too():
@@ -142,12 +140,12 @@ def test_files_that_the_shell_has_opened_count_too():
 
 def test_two_outputs_never_share_a_file():
     done = run(f"simulate ./purse.rules {PLAY} --csv same --records ./same")
-    assert done.exit_code == 2 and not Path("same").exists()
+    assert done.returncode == 2 and not Path("same").exists()
 
 
 def test_a_file_with_the_drafts_name_is_left_alone():
     Path("out.csv.part").write_text("mine")
-    assert run(f"simulate ./purse.rules {PLAY} --csv out.csv").exit_code == 0
+    assert run(f"simulate ./purse.rules {PLAY} --csv out.csv").returncode == 0
     assert Path("out.csv.part").read_text() == "mine" and len(files()) == 4
 
 
@@ -179,11 +177,11 @@ def test_links_and_modes_are_kept(words, name):
     real.parent.mkdir()
     real.touch(0o600)
     Path(name).symlink_to(real)
-    assert run(words, name).exit_code == 0
+    assert run(words, name).returncode == 0
     assert Path(name).is_symlink() and real.stat().st_size and stat.S_IMODE(real.stat().st_mode) == 0o600
     Path("twin").hardlink_to(real)
     real.write_text("old")
-    assert run(words, name, "--force").exit_code == 0 and Path("twin").read_bytes() == real.read_bytes() != b"old"
+    assert run(words, name, "--force").returncode == 0 and Path("twin").read_bytes() == real.read_bytes() != b"old"
 
 
 @posix
@@ -192,7 +190,7 @@ def test_a_pipe_is_written_into(words, name):
     os.mkfifo(name)
     with ThreadPoolExecutor() as pool:
         read = pool.submit(Path(name).read_bytes)
-        assert run(words, name).exit_code == 0 and len(read.result()) > 20
+        assert run(words, name).returncode == 0 and len(read.result()) > 20
     assert Path(name).is_fifo()
 
 
@@ -207,5 +205,5 @@ def test_dev_stdout_goes_where_the_shell_has_led_it():
 
 def test_new_keeps_a_file_unless_it_is_forced():
     Path("mine.rules").write_text("mine")
-    assert run("new mine --for neom").exit_code == 2 and Path("mine.rules").read_text() == "mine"
-    assert run("new mine --for neom --force").exit_code == 0 and "variant mine" in Path("mine.rules").read_text()
+    assert run("new mine --for neom").returncode == 2 and Path("mine.rules").read_text() == "mine"
+    assert run("new mine --for neom --force").returncode == 0 and "variant mine" in Path("mine.rules").read_text()

@@ -3,19 +3,21 @@
 import os
 import re
 from contextlib import suppress
-from importlib.util import find_spec
 from itertools import count
+from pathlib import Path
 from random import Random
 
 import pytest
 import tilewright
-from fuzzing import ODD_TOKENS, SHIPPED, SMALL, course_of, made_up_game, with_tokens_changed
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import played
+from limits.fuzzing import ODD_TOKENS, SHIPPED, SMALL, made_up_game, with_tokens_changed
+from support import play_randomly, played
+from tilewright._common.text import decode
 
 TIMES = int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
 NUMBERS = count()
+ABOUT_THE_WHOLE_FILE = "too large|too deeply"
 randoms = st.integers(0, 2**32).map(Random)
 
 
@@ -33,18 +35,67 @@ def pieces(*words, joint=""):
     return st.lists(st.sampled_from(words) | st.text(max_size=3), max_size=6).map(joint.join)
 
 
+def short_game(items, backend="python", moves=8):
+    """Plays a few moves. Returns the game if it started, all that was seen of it, and the mistakes that ended it."""
+    game, seen = None, []
+    try:
+        game = tilewright.load(items, backend=backend).new_game(2, seed=1)
+        play_randomly(game, 1, moves, lambda game: seen.append((game.view(0), game.legal_moves())))
+    except tilewright.RulesError as error:
+        return game, seen, error.problems
+    return game, seen, ()
+
+
+def assert_helpful(problem):
+    """A mistake is blamed on the rules, in a sentence, at a line and a column that their file has."""
+    assert re.search(r"[.?]$", problem.message) and "bug in tilewright" not in problem.message, problem
+    if problem.place is None:
+        assert re.search(ABOUT_THE_WHOLE_FILE, problem.message), problem
+    else:
+        lines = decode(Path(problem.place.file).read_bytes()).split("\n")
+        assert 1 <= problem.place.line <= len(lines), problem
+        assert 1 <= problem.place.column <= len(lines[problem.place.line - 1]) + 1, problem
+
+
+def assert_consistent(game, items):
+    """The record replays to the same view, the ledger adds up, and `why_not` agrees with the legal moves."""
+    assert tilewright.replay(game.record(), rules=items, backend="python").view(0) == game.view(0)
+    assert [sum(entry["points"] for entry in game.ledger if entry["player"] == p) for p in (0, 1)] == game.scores
+    legal = game.legal_moves()
+    assert [game.why_not(move) for move in legal[:3]] == [None] * len(legal[:3])
+
+
+def assert_plays_or_is_refused(items, moves=8):
+    try:
+        game, _, problems = short_game(items, moves=moves)
+    except ValueError as error:
+        assert str(error).endswith("players, not 2.")
+        return
+    for problem in problems:
+        assert_helpful(problem)
+    if not problems:
+        assert_consistent(game, items)
+
+
+@pytest.mark.parametrize("sample", SMALL, ids=lambda sample: sample.stem)
+def test_the_samples_play_until_they_are_changed(sample):
+    game, _, problems = short_game([sample])
+    assert problems == ()
+    assert_consistent(game, [sample])
+
+
 @runs(60)
 @given(st.sampled_from(SMALL), st.integers(0, 900), st.integers(0, 900), st.binary(max_size=30))
 def test_any_bytes_load_or_are_refused(tmp_path, sample, start, length, data):
     text = sample.read_bytes()
-    assert course_of([saved(tmp_path, text[:start] + data + text[start + length :])], "python")
+    assert_plays_or_is_refused([saved(tmp_path, text[:start] + data + text[start + length :])])
 
 
 @runs(30)
 @given(st.sampled_from(SMALL), randoms)
 def test_a_game_with_changed_words_plays_or_is_refused(tmp_path, sample, random):
     text = with_tokens_changed(random, sample.read_text("utf-8"))
-    assert course_of([saved(tmp_path, text.encode())], "python")
+    assert_plays_or_is_refused([saved(tmp_path, text.encode())])
 
 
 @runs(5)
@@ -52,16 +103,24 @@ def test_a_game_with_changed_words_plays_or_is_refused(tmp_path, sample, random)
 def test_a_variant_with_changed_words_plays_or_is_refused(tmp_path, sample, random):
     text = sample.read_text("utf-8")
     others = re.findall(r"\w+", " ".join(re.findall(r"^(?:variant \w+ for| *needs) (.*)", text, re.M)))
-    assert course_of([*others, saved(tmp_path, with_tokens_changed(random, text).encode())], "python", moves=3)
+    assert_plays_or_is_refused([*others, saved(tmp_path, with_tokens_changed(random, text).encode())], moves=3)
 
 
 @runs(2)
 @given(randoms)
 def test_a_made_up_game_runs_alike_on_both_back_ends(tmp_path, random):
+    pytest.importorskip("llvmlite")
     path = saved(tmp_path, made_up_game(random).encode())
-    course = course_of([path], "python")
-    assert course[0] == "started" or "too large" in course[0] or "too deeply" in course[0]
-    assert not find_spec("llvmlite") or course == course_of([path], "native")
+    game, seen, problems = short_game([path])
+    assert game or re.search("too large|too deeply", problems[0].message)
+    assert (seen, problems) == short_game([path], "native")[1:]
+    for problem in problems:
+        assert_helpful(problem)
+    if not problems:
+        with suppress(tilewright.RulesError):  # A made-up sentence may fail when it is filled in.
+            for move in ("act 1", "act p1", "act bend"):
+                assert (game.why_not(move) is None) == (move in game.legal_moves())
+            assert_consistent(game, [path])
 
 
 @runs(50)

@@ -1,10 +1,8 @@
-"""Makes up rules files, and tries one. Only tilewright's own errors may come out, and both back ends must agree."""
+"""Makes up rules files, and changes words in real ones."""
 
 import re
-from contextlib import suppress
 
-import tilewright
-from support import ROOT, play_randomly
+from support import ROOT
 
 SHIPPED = [*sorted((ROOT / "examples/variants").glob("*.rules")), *sorted((ROOT / "plugins").glob("*/*.rules"))]
 SMALL = [ROOT / "tests/data/purse.rules", ROOT / "tests/data/odd.rules"]
@@ -51,7 +49,7 @@ GAME = """game toy for 1 to 3 players
   action wait at turn, default:
     active scores {points}
 """
-# For each type, ways to write one. `<type>` is a formula, `@` a new variable, and `<type@>` may use it.
+# These are the ways to write a value of each type. `<type>` is a formula, `@` a new variable, and `<type@>` may use it.
 FORMULAS = {
     "number": "0 | 1 | 3 | n | 2147483647 | -<number> | <number> + <number> | <number> * <number> | <number> / <number>"
     " | <number> mod <number> | count <T*> | sum of <number*> | <tile>.worth | <tile>.position | <player>.score"
@@ -94,7 +92,7 @@ TYPES = [name for name in FORMULAS if not name.endswith("*")]
 
 
 def made_up(random, kind, depth, variables=(), without=()):
-    """The text of a formula or an effect that is well typed, or nearly."""
+    """Returns the text of a formula or an effect that is well typed, or nearly so."""
     if (fitting := [name for name, other in variables if other == kind]) and random.random() < 0.6:
         return random.choice(fitting)
     ways = (EFFECTS if kind == "effect" else FORMULAS[kind]).split(" | ")
@@ -139,19 +137,3 @@ def with_tokens_changed(random, text):
         alike = [tokens[other] for other in words if tokens[other][:1].isalpha() == tokens[index][:1].isalpha()]
         tokens[index] = random.choice(random.choice([alike, alike, alike, ODD_TOKENS, [""], [tokens[index] * 2]]))
     return "".join(tokens)
-
-
-def course_of(items, backend, moves=8):
-    """All that can be seen of a short game, up to the error that ends it."""
-    seen = []
-    try:
-        game = tilewright.load(items, backend=backend).new_game(2, seed=1)
-        seen.append("started")
-        play_randomly(game, 1, moves, lambda game: seen.append((game.view(0), game.legal_moves())))
-        if backend == "python":
-            with suppress(tilewright.RulesError):
-                game.why_not("act 1"), game.why_not("act p1"), game.why_not("act bend"), game.ledger
-    except tilewright.TilewrightError as error:
-        assert "bug in tilewright" not in str(error)
-        seen.append(str(error))
-    return seen
