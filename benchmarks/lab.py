@@ -15,7 +15,7 @@ from pathlib import Path
 
 import tilewright
 from commands import peak_megabytes, result_of
-from tilewright._lab.findings import Entry
+from tilewright._lab.result_types import DifferenceRow
 from tilewright._workers.pool import usable_cores
 
 SEARCHERS = {"carcassonne": "mcts:4000", "neom": "mcts:3000"}
@@ -24,7 +24,7 @@ SMALL_RUNS, SMALL, LARGE = 400, 40, 40_000
 
 def seconds_a_decision(rules: str, bot: str) -> float:
     game, times = tilewright.load(rules).new_game(2, seed=1), []
-    game.bot_move(bot)  # compiles
+    game.bot_move(bot)  # The first call compiles the bot.
     while not game.is_over:
         start = time.process_time()
         move = game.bot_move(bot, seed=1)
@@ -42,15 +42,15 @@ def bots() -> None:
             print(f"{rules}: {bot} wins {rate:.1%} of 200 games against {other}, at {seconds:.4f} s a decision")
 
 
-def differences(bot: str, games: int, seed: int, jobs: int = 1) -> dict[str, Entry]:
+def differences(bot: str, games: int, seed: int, jobs: int = 1) -> dict[str, DifferenceRow]:
     # With itself as the weaker bot, no further games are played for its edge.
     result = tilewright.compare(
         "carcassonne", "carcassonne+village", bots=bot, weaker=bot, games=games, seed=seed, jobs=jobs
     )
-    return {row["name"]: row for row in result.rows()}
+    return {row["name"]: row for row in result.as_dict()["metrics"]}
 
 
-def small_run(seed: int) -> dict[str, Entry]:
+def small_run(seed: int) -> dict[str, DifferenceRow]:
     return differences("greedy", SMALL, seed)
 
 

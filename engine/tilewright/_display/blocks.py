@@ -1,14 +1,15 @@
-"""What is shown of a result, whatever shows it."""
+"""The pieces of which a shown result consists, for a terminal and a notebook alike."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
-    numeric: range
+    numeric: range  # These columns hold numbers, and are aligned to the right.
 
 
-Block = str | Grid  # a paragraph, or a table
+Block = str | TextTable  # A block is a paragraph or a table.
+Grid = TextTable

@@ -1,4 +1,4 @@
-"""Writes tables and sentences for a terminal. Users' text cannot steer it."""
+"""Writes tables and sentences for a terminal. Control characters in users' text are escaped."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def harmless(text: str) -> str:
+    """Escape every character by which text could control a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 

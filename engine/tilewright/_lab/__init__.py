@@ -1,1 +1,1 @@
-"""The variant lab: the same seeds under several sets of rules, and what the differences mean."""
+"""The variant lab plays the same seeds under several sets of rules, and says what the differences mean."""

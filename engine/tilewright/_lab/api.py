@@ -1,4 +1,4 @@
-"""The lab from Python. The commands `simulate`, `compare` and `sweep` only call these."""
+"""The lab's public functions. The commands `simulate`, `compare` and `sweep` only call these."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ from tilewright._runtime.runtime import Runtime, runtime_for
 from tilewright._workers.pool import Workers, usable_cores
 
 if TYPE_CHECKING:
-    from tilewright._lab.findings import Entry
+    from tilewright._lab.result_types import SweepData
     from tilewright._lab.study import Side
     from tilewright._lab.sweeps import Varied
 
 File = str | os.PathLike[str] | None
 MAX_GAMES = 10**12
-_MAX_USUAL_JOBS = 8
+_MAX_DEFAULT_JOBS = 8
 _log = logging.getLogger("tilewright")
 
 
@@ -48,7 +48,7 @@ def simulate(
     backend: str = "auto",
     functions: FunctionsLike | None = None,
 ) -> SimulateResult:
-    """Plays games between bots, and gives mean scores and win rates. The keywords are the command's options."""
+    """Play games between bots, and return mean scores and win rates. The keywords are the command's options."""
     games, workers = number_within(games, "games", 1, MAX_GAMES), Workers(jobs, scheduler)
     seating, outputs = (
         seating_for(bots, players, seed, max_moves),
@@ -57,7 +57,7 @@ def simulate(
     files = GameFiles.of(outputs)
     runtime = runtime_for(selection_of(rules, functions), backend, purpose=purpose_for(seating.bots, files))
     check_outputs(outputs.values(), runtime.program.files)
-    runtime.opening(seating.players)  # compiles once, before any worker would
+    runtime.opening(seating.players)  # This compiles the rules once, before each worker would.
     simulation = Simulation(runtime, seating, files)
     summary = simulation.summary(play_all(simulation, games, seating.seed, outputs, workers))
     _warn_of_far_files(outputs.get("records"), files, [runtime])
@@ -86,7 +86,7 @@ def compare(
     backend: str = "auto",
     functions: FunctionsLike | None = None,
 ) -> CompareResult:
-    """Plays the same seeds under two sets of rules, and says what changes. The keywords are the command's options."""
+    """Play the same seeds under two sets of rules, and say what changes. The keywords are the command's options."""
     _require_lab("compare", report)
     from tilewright._lab.study import Side
 
@@ -118,7 +118,7 @@ def sweep(
     backend: str = "auto",
     functions: FunctionsLike | None = None,
 ) -> SweepResult:
-    """Compares rules with each value of one or two parameters. The keywords are the command's options.
+    """Compare rules with each value of one or two parameters. The keywords are the command's options.
 
     `vary` is a text such as `"variant.parameter=1..4"`, a list of two, or a dict of values by parameter.
     """
@@ -151,13 +151,12 @@ def _study(
     outputs: dict[str, Output],
     jobs: int | None,
     scheduler: str | None,
-) -> Entry:
+) -> SweepData:
     from tilewright._lab.findings import findings_of
-    from tilewright._lab.reports.wording import summary_of, warnings_of
     from tilewright._lab.study import Study
 
     games = None if games is None else number_within(games, "games", 2, MAX_GAMES)
-    workers = Workers(min(usable_cores(), _MAX_USUAL_JOBS) if jobs is None else jobs, scheduler)
+    workers = Workers(min(usable_cores(), _MAX_DEFAULT_JOBS) if jobs is None else jobs, scheduler)
     runtimes = [side.runtime for side in sides]
     check_outputs(outputs.values(), {file for runtime in runtimes for file in runtime.program.files})
     report, files = outputs.pop("report", None), GameFiles.of(outputs)
@@ -166,10 +165,9 @@ def _study(
         study.prepare()
         if runtimes[0].backend == "python" and games is None:
             _log.warning("In Python this takes many minutes. Install the extra `native`, or give fewer --games.")
-        games = games or study.usual_games()
+        games = games or study.default_games()
     sums = play_all(study, games, seating.seed, outputs, workers)
     findings = findings_of(study, sums)
-    findings |= {"summary": summary_of(findings), "warnings": warnings_of(findings, seating.max_moves)}
     _warn_of_far_files(outputs.get("records"), files, runtimes)
     if report:
         try:
@@ -183,6 +181,7 @@ def _study(
 
 
 def _warn_of_far_files(records: Output | None, files: GameFiles, runtimes: Sequence[Runtime]) -> None:
+    """Warn of rules files that the records name, but that `score` will not find beside them."""
     for path in dict.fromkeys(path for runtime in runtimes for path in runtime.selection.paths()):
         if records and files.records_folder and not (path.is_relative_to(files.records_folder) and path.exists()):
             advice = f"To score them, put that file beside {records.path}, or name the rules with --rules."

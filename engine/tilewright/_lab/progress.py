@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from tilewright._common.text import counted
 from tilewright._display.terminal import console
 from tilewright._formats.outputs import Output
-from tilewright._lab.runs import Job, Run, S
+from tilewright._lab.runs import Job, ResumableRun, S
 from tilewright._workers.pool import Workers
 
 _log = logging.getLogger("tilewright")
@@ -21,7 +21,7 @@ def compiling() -> AbstractContextManager[object]:
 
 
 def play_all(job: Job[S], games: int, seed: int, outputs: Mapping[str, Output], workers: Workers) -> S:
-    with Run(job, games, outputs) as run:
+    with ResumableRun(job, games, outputs) as run:
         if run.done:
             _log.warning(f"Going on after the {counted(run.done, 'game')} of an earlier run.")
         try:

@@ -21,26 +21,30 @@ from tilewright._workers.pool import Workers
 
 _CHUNK_SECONDS = 0.25
 _LARGEST_CHUNK = 5000
-_KEEP_EVERY = 1.0  # seconds
+_SECONDS_BETWEEN_CHECKPOINTS = 1.0
 
 
 class Sums(Protocol):
     def plus(self, other: Self) -> Self:
-        """Whole numbers only, so that the split into chunks cannot change a result."""
+        """Add two sums. They hold only whole numbers, so that the split into chunks cannot change a result."""
 
 
 S = TypeVar("S", bound=Sums)
-Texts = dict[str, str]  # what goes into each output file
+Texts = dict[str, str]  # This holds the text to append to each output file, by the output's name.
 
 
 class Job(Protocol[S]):  # type: ignore[misc]
+    """Numbered games that can be played in any order, in any process."""
+
     def play(self, numbers: range) -> tuple[S, Texts]: ...
 
     def identity(self) -> object:
-        """Gives all that decides its games; or None if a program's own code does, which may change at any time."""
+        """Return all that decides the games, or None if the caller's own code has a part, as that can change."""
 
 
 class _Draft(NamedTuple):
+    """The part of an output file that has been written so far."""
+
     path: Path | None
     size: int = 0
     checksum: int = 0
@@ -58,14 +62,16 @@ class _Draft(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept(Generic[S]):
+class _Checkpoint(Generic[S]):
+    """All that is needed to go on after so many games."""
+
     games: int = 0
     sums: S | None = None
     drafts: dict[str, _Draft] = field(default_factory=dict)
 
 
-class Run(Generic[S]):
-    """Enter it to take hold of the outputs, and to take up an earlier run."""
+class ResumableRun(Generic[S]):
+    """One run of a job. Entering it locks the outputs, and takes up the checkpoint of an interrupted run, if any."""
 
     def __init__(self, job: Job[S], games: int, outputs: Mapping[str, Output]) -> None:
         self.job = job
@@ -76,23 +82,25 @@ class Run(Generic[S]):
         can_go_on = identity is not None and not any(output.is_stream for output in self.outputs.values())
         targets = {name: (output.target, output.is_gzipped) for name, output in self.outputs.items()}
         self.key = cache.digest("run", cache.engine_stamp(), identity, targets) if can_go_on else None
-        self.kept: _Kept[S] = _Kept()
+        self.checkpoint: _Checkpoint[S] = _Checkpoint()
         self.chunk_size = 1
 
     @property
     def done(self) -> int:
-        return self.kept.games
+        return self.checkpoint.games
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             for output in self.outputs.values():
                 _lock(output, stack)
                 stack.callback(lambda own=output: own.close(keeps_draft=bool(self.key and self.done)))  # type: ignore[misc]
-            kept: _Kept[S] = pickle.loads(entry) if self.key and (entry := cache.read(self.key)) else _Kept()
-            if 0 < kept.games <= self.games and all(draft.is_intact() for draft in kept.drafts.values()):
-                self.kept = kept
+            checkpoint: _Checkpoint[S] = (
+                pickle.loads(entry) if self.key and (entry := cache.read(self.key)) else _Checkpoint()
+            )
+            if 0 < checkpoint.games <= self.games and all(draft.is_intact() for draft in checkpoint.drafts.values()):
+                self.checkpoint = checkpoint
             for name, output in self.outputs.items():
-                if (draft := self.kept.drafts.get(name)) and draft.path:
+                if (draft := self.checkpoint.drafts.get(name)) and draft.path:
                     output.resume(draft.path, draft.size)
                 else:
                     output.start()
@@ -103,47 +111,48 @@ class Run(Generic[S]):
         self.held.close()
 
     def finish(self, workers: Workers, advance: Callable[[int], None] | None = None) -> S:
-        """`advance` is told how many games are done."""
-        kept_at = time.monotonic()
+        """Play the games that are left, and return the sums of all. `advance` is told how many are done."""
+        saved_at = time.monotonic()
         try:
             with closing(workers.map(partial(_timed, self.job), self.chunks(workers.jobs))) as chunks:
                 for count, seconds, sums, texts in chunks:
                     drafts = {name: self.append(name, texts[name]) for name in self.outputs}
-                    total = sums if self.kept.sums is None else self.kept.sums.plus(sums)
-                    self.kept = _Kept(self.done + count, total, drafts)
+                    total = sums if self.checkpoint.sums is None else self.checkpoint.sums.plus(sums)
+                    self.checkpoint = _Checkpoint(self.done + count, total, drafts)
                     fitting = int(count * _CHUNK_SECONDS / max(seconds, 1e-6))
                     self.chunk_size = max(1, min(fitting, 16 * count, _LARGEST_CHUNK))
                     if advance:
                         advance(self.done)
-                    if time.monotonic() - kept_at > _KEEP_EVERY:
-                        self.keep()
-                        kept_at = time.monotonic()
+                    if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                        self.save_checkpoint()
+                        saved_at = time.monotonic()
             for output in self.outputs.values():
                 output.finish()
         except BaseException:
-            self.keep()
+            self.save_checkpoint()
             raise
         if self.key:
             cache.forget(self.key)
-        assert self.kept.sums is not None
-        return self.kept.sums
+        assert self.checkpoint.sums is not None
+        return self.checkpoint.sums
 
-    def keep(self) -> None:
+    def save_checkpoint(self) -> None:
         if self.key and self.done:
-            cache.write(self.key, pickle.dumps(self.kept))
+            cache.write(self.key, pickle.dumps(self.checkpoint))
 
     def chunks(self, jobs: int) -> Iterator[range]:
         start = self.done
         while start < self.games:
-            # Smaller ones at the end, so that no worker is left alone with a large one.
+            # Chunks get smaller at the end, so that no worker is left alone with a large one.
             stop = start + min(self.chunk_size, -(-(self.games - start) // (2 * jobs - 1)))
             yield range(start, stop)
             start = stop
 
     def append(self, name: str, text: str) -> _Draft:
         output = self.outputs[name]
-        _, size, checksum = self.kept.drafts.get(name, _Draft(None))
-        data = gzip.compress(text.encode(), mtime=0) if output.is_gzipped else text.encode()  # members may follow on
+        _, size, checksum = self.checkpoint.drafts.get(name, _Draft(None))
+        # A gzip file may consist of several members, so each chunk is packed by itself.
+        data = gzip.compress(text.encode(), mtime=0) if output.is_gzipped else text.encode()
         assert output.file is not None
         with output.writing():
             output.file.write(data)
@@ -152,7 +161,7 @@ class Run(Generic[S]):
 
 
 def _lock(output: Output, stack: ExitStack) -> None:
-    """Keeps a second run from taking up a draft that is still growing, or from replacing this run's result."""
+    """Keep a second run from taking up a draft that is still growing, or from replacing this run's result."""
     if output.is_stream:
         return
     from filelock import FileLock, Timeout
@@ -162,7 +171,7 @@ def _lock(output: Output, stack: ExitStack) -> None:
     except Timeout:
         raise UsageError(f"Another run is writing {output.path}. Wait for it, or name another file.") from None
     except OSError:
-        return  # with no cache, there is no earlier run to take up either
+        return  # There is no cache, and so there is no earlier run to take up either.
 
 
 def _timed(job: Job[S], numbers: range) -> tuple[int, float, S, Texts]:

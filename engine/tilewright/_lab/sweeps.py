@@ -1,4 +1,4 @@
-"""The sides of a sweep: the rules as they are, then with each combination of the values."""
+"""Makes the sides of a sweep: first the rules as they are, and then one side for each combination of values."""
 
 from __future__ import annotations
 

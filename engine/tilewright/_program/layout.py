@@ -25,6 +25,16 @@ class Zone:
         """Whether a board has no rim but the engine's own limit."""
         return max(self.bounds) >= FARTHEST
 
+    @property
+    def area(self) -> int:
+        """The number of a board's cells."""
+        west, north, east, south = self.bounds
+        return (east - west + 1) * (south - north + 1)
+
+    def numbers(self, players: int) -> range:
+        """Return the zone's number, or the numbers of all players' zones if each has one."""
+        return range(self.number, self.number + (players if self.per_player else 1))
+
 
 @dataclass(frozen=True, slots=True)
 class Variable:

@@ -3,44 +3,50 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tilewright._data.pieces import SpotInfo
+from tilewright._data.views import NamedState
 from tilewright._errors import UsageError, suggestion
 from tilewright._program.types import FIGURE_KIND
 from tilewright._render import plain_art
 from tilewright._render.curves import Point, path_data, points_along, turned
 from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape, drawn_designs
+from tilewright._render.free_space import FreeSpace
 from tilewright._render.outlines import Outlines
+from tilewright._render.painter_types import PainterFact, PainterFigure, PainterSegment, PainterTile
 from tilewright._render.painters import Painters
-from tilewright._render.room import Room
-from tilewright._render.svg import INK, TILE, Block, Document, moved, text
+from tilewright._render.svg import INK, TILE, Box, Document, moved, text
 from tilewright._runtime.runtime import Runtime
 
-# By seat: the colour, and whether it is so light that its number is written in black.
+# Each seat has a colour, and a flag that says whether it is so light that the seat's number is written in black.
 _SEATS = (
     *(("#c8281e", False), ("#1d5fb8", False), ("#f6cf2e", True), ("#1c7a3d", False)),
     *(("#2a2a2e", False), ("#f3a3c8", True), ("#7440a8", False), ("#f58a1f", True)),
     *(("#6fd3e0", True), ("#7a4a25", False), ("#bfe05a", True), ("#ffffff", True)),
 )
 SEAT_COLOURS = [colour for colour, _ in _SEATS]
+_PAINTING_ORDER = list(SegmentShape)
 _UNOWNED = "#b9b4aa"
 _SEAM = f'<rect width="{TILE}" height="{TILE}" fill="none" stroke="{INK}" stroke-opacity=".35"/>'
 
 
 class TilePicture(NamedTuple):
-    svg: str  # 100 by 100
-    spots: dict[str, Point]  # where a figure stands, by the name that moves give the segment
+    svg: str  # The picture is 100 by 100.
+    spots: dict[str, tuple[int, int]]  # A figure stands at these points, by the names that moves give the segments.
 
 
 class _Plan(NamedTuple):
     """What all rotations of a design share."""
 
-    room: Room
-    marks: list[tuple[str, Point]]
+    space: FreeSpace
+    marks: list[tuple[str, Point]]  # These are the pictures of its facts, with their places.
     scenery: dict[DrawnSegment, list[tuple[Point, float]]]
 
 
 class Art:
+    """Paints the tiles and figures of one set of rules, and remembers the tiles that it has painted."""
+
     def __init__(self, runtime: Runtime) -> None:
         self.grid = runtime.program.grid
         self.designs = drawn_designs(runtime.program)
@@ -53,30 +59,30 @@ class Art:
         return Document(self.painters.defs)
 
     def tile(self, tile_id: str, rotation: int = 0) -> TilePicture:
-        """Its SVG is a fragment, for `Document.tile`. Each rotation is painted anew, so that art stands upright."""
+        """Paint a fragment for `Document.tile`. Each rotation is painted anew, so that the art stands upright."""
         key = tile_id, self.grid.turns_of_degrees(rotation)
         if key not in self._tiles:
             self._tiles[key] = self._painted(self.designs[tile_id], key[1])
         return self._tiles[key]
 
-    def spots(self, tile_id: str, rotation: int) -> dict[str, dict[str, Any]]:
-        """By the name that moves give each segment: its kind, where a figure stands, and its course or outline."""
+    def spots(self, tile_id: str, rotation: int) -> dict[str, SpotInfo]:
+        """Describe the segments of a turned tile, by the names that moves give them."""
         design, turns = self.designs[tile_id], self.grid.turns_of_degrees(rotation)
         plan = self._plan(design)
         return {
             segment.spots[turns]: {
                 "kind": segment.kind,
                 "point": list(_standing(segment, plan, turns)),
-                "shape": segment.shape.name.lower(),
-                "path": path_data(plan.room.outlines.of[segment].path, turns),
+                "shape": segment.shape.value,
+                "path": path_data(plan.space.outlines.of[segment].path, turns),
             }
             for segment in reversed(design.segments)
         }
 
-    def figure(self, kind: str, owner: int | None, on: str | None = None, state: dict[str, Any] | None = None) -> str:
-        """A fragment around 0,0, for `Document.figure`. `on` is the kind of its segment."""
+    def figure(self, kind: str, owner: int | None, on: str | None = None, state: NamedState | None = None) -> str:
+        """Paint a fragment around 0,0, for `Document.figure`. `on` is the kind of the figure's segment."""
         colour = _UNOWNED if owner is None else _SEATS[owner][0]
-        data = {"kind": kind, "owner": owner, "colour": colour, "on": on, "state": state or {}}
+        data = PainterFigure(kind=kind, owner=owner, colour=colour, on=on, state=state or {})
         svg = self.painters.paint(f"figure {kind}", data)
         if svg is None:
             svg = plain_art.figure(colour, self.figure_kinds.index(kind) + 1)
@@ -84,21 +90,23 @@ class Art:
 
     def _plan(self, design: DrawnDesign) -> _Plan:
         if design.id not in self._plans:
-            room, marks = Room(Outlines(design)), []
+            space, marks = FreeSpace(Outlines(design)), []
             owners = [*((segment, segment.facts) for segment in design.segments), (None, design.facts)]
             for owner, name, value in ((owner, *fact) for owner, facts in owners for fact in facts.items()):
-                svg = self.painters.paint(f"fact {name}", {"name": name, "value": value}, tile=design.id)
+                svg = self.painters.paint(f"fact {name}", PainterFact(name=name, value=value), tile=design.id)
                 if svg != "":
-                    marks.append((svg or plain_art.fact(name, value), room.mark(owner)))
-            self._plans[design.id] = _Plan(room, marks, {s: room.scenery(s) for s in design.segments})
+                    marks.append((svg or plain_art.fact(name, value), space.place_for_mark(owner)))
+            self._plans[design.id] = _Plan(space, marks, {s: space.scenery(s) for s in design.segments})
         return self._plans[design.id]
 
     def _painted(self, design: DrawnDesign, turns: int) -> TilePicture:
         plan = self._plan(design)
         # What a variant adds lies beneath the game's own lines, which bridge it.
-        order = sorted(design.segments, key=lambda segment: (segment.shape.value, -segment.kind_number))
+        order = sorted(
+            design.segments, key=lambda segment: (_PAINTING_ORDER.index(segment.shape), -segment.kind_number)
+        )
         segments = [_segment_data(segment, plan, turns) for segment in order]
-        tile = {
+        tile: PainterTile = {
             "id": design.id,
             "name": design.name,
             "rotation": self.grid.degrees(turns),
@@ -107,7 +115,7 @@ class Art:
             "segments": segments,
         }
 
-        def layer(plain: str, part: str, *data: dict[str, Any]) -> str:
+        def layer(plain: str, part: str, *data: PainterSegment) -> str:
             svg = self.painters.paint(part, *data, tile, tile=design.id)
             return plain if svg is None else svg
 
@@ -122,25 +130,26 @@ class Art:
         return TilePicture("".join(layers) + _SEAM, spots)
 
 
-def _rounded(point: Point, turns: int) -> Point:
+def _rounded(point: Point, turns: int) -> tuple[int, int]:
     x, y = turned(point, turns)
     return round(x), round(y)
 
 
-def _standing(segment: DrawnSegment, plan: _Plan, turns: int) -> Point:
-    x, y = _rounded(plan.room.stands[segment], turns)
-    return (x + 11, y + 9) if segment.shape is SegmentShape.INSIDE else (x, y)  # in front of it, so as not to hide it
+def _standing(segment: DrawnSegment, plan: _Plan, turns: int) -> tuple[int, int]:
+    """Return where a figure stands. That is in front of a segment inside the tile, so as not to hide it."""
+    x, y = _rounded(plan.space.stands[segment], turns)
+    return (x + 11, y + 9) if segment.shape is SegmentShape.INSIDE else (x, y)
 
 
-def _segment_data(segment: DrawnSegment, plan: _Plan, turns: int) -> dict[str, Any]:
-    outline = plan.room.outlines.of[segment]
+def _segment_data(segment: DrawnSegment, plan: _Plan, turns: int) -> PainterSegment:
+    outline = plan.space.outlines.of[segment]
     along = points_along(outline.path if segment.shape is SegmentShape.LINE else outline.edge)
     room = [[*_rounded(point, turns), round(clearance)] for point, clearance in plan.scenery[segment]]
     return {
         "kind": segment.kind,
         "ports": segment.ports[turns],
         "facts": segment.facts,
-        "point": list(_rounded(plan.room.stands[segment], turns)),
+        "point": list(_rounded(plan.space.stands[segment], turns)),
         "path": path_data(outline.path, turns),
         "edge": path_data(outline.edge, turns),
         "along": [list(_rounded(point, turns)) for point in along],
@@ -154,7 +163,7 @@ def _seat_number(player: int, size: float) -> str:
 
 
 def seat_badge(player: int) -> str:
-    """A disc around 0,0 with the seat's colour and number."""
+    """Draw a disc around 0,0 with the seat's colour and number."""
     return f'<circle r="12" fill="{_SEATS[player][0]}" stroke="{INK}"/>{_seat_number(player, 15)}'
 
 
@@ -164,9 +173,9 @@ def art_of(runtime: Runtime) -> Art:
 
 
 def picture_of_tile(runtime: Runtime, tile_id: str, rotation: int = 0) -> TilePicture:
-    """One design as a document of its own."""
+    """Draw one design as a document of its own."""
     art = art_of(runtime)
     if tile_id not in art.designs:
         raise UsageError(f"These rules have no tile `{tile_id}`.{suggestion(tile_id, art.designs)}")
     document, tile = art.document(), art.tile(tile_id, rotation)
-    return tile._replace(svg=document.finished(Block(document.tile(tile.svg), TILE, TILE), tile_id, margin=0))
+    return tile._replace(svg=document.finished(Box(document.tile(tile.svg), TILE, TILE), tile_id, margin=0))

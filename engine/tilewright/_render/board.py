@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
 
+from tilewright._data.views import BoardView, FigureView
 from tilewright._program import Zone
 from tilewright._render.art import Art
 from tilewright._render.curves import CENTRE, Point
-from tilewright._render.svg import FAINT_INK, INK, RULE, TILE, Block, Document, moved, text
+from tilewright._render.svg import FAINT_INK, INK, RULE, TILE, Box, Document, moved, text
 
-_MAX_SHOWN_WHOLE = 12  # cells across; of a larger board only the part in use is drawn
+_MAX_SHOWN_WHOLE = 12  # Of a board with more cells across, only the part in use is drawn.
 _RIM = 26
 _SIDE_BY_SIDE = 15
 _CORNERS = "M-2 18V-2H18M82-2H102V18M102 82V102H82M18 102H-2V82"
@@ -20,9 +20,7 @@ _LAST_LAID = (
 )
 
 
-def board_block(
-    art: Art, document: Document, board: Zone, tiles: list[dict[str, Any]], figures: list[dict[str, Any]]
-) -> Block:
+def board_box(art: Art, document: Document, board: Zone, tiles: BoardView, figures: list[FigureView]) -> Box:
     west, north, east, south = _extent(board, [tile["cell"] for tile in tiles])
     columns, rows = range(west, east + 1), range(north, south + 1)
 
@@ -36,7 +34,7 @@ def board_block(
     laid = {tuple(tile["cell"]): tile for tile in tiles}
     crowds: defaultdict[Point, list[str]] = defaultdict(list)
     for figure in figures:
-        tile, spot = laid[tuple(figure["cell"])], figure["spot"]
+        tile, spot = laid[tuple(figure["cell"] or ())], figure["spot"] or ""
         segments = art.designs[tile["tile"]].segments
         turns = art.grid.turns_of_degrees(tile["rotation"])
         on = next((segment.kind for segment in segments if segment.spots[turns] == spot), None)
@@ -46,7 +44,7 @@ def board_block(
     for (x, y), crowd in crowds.items():
         step = min(_SIDE_BY_SIDE, 60 / len(crowd))
         parts += [document.figure(svg, x + step * (n - (len(crowd) - 1) / 2), y) for n, svg in enumerate(crowd)]
-    return Block(moved("".join(parts), _RIM, _RIM), TILE * len(columns) + 2 * _RIM, TILE * len(rows) + 2 * _RIM)
+    return Box(moved("".join(parts), _RIM, _RIM), TILE * len(columns) + 2 * _RIM, TILE * len(rows) + 2 * _RIM)
 
 
 def _extent(board: Zone, cells: list[list[int]]) -> tuple[int, int, int, int]:

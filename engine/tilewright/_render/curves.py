@@ -6,17 +6,19 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from tilewright._program.grid import SQUARE
 from tilewright._render.svg import TILE, number
 
 Point = tuple[float, float]
-Curve = tuple[Point, ...]  # two points for a straight line, or three or four with control points
+Curve = tuple[Point, ...]  # A straight line has two points. A curve has one or two control points between them.
 CENTRE: Point = (50, 50)
 _SPACING = 3
 
 
 def turned(point: Point, turns: int) -> Point:
+    """Turn a point clockwise around the centre of a square tile."""
     x, y = point
-    for _ in range(turns % 4):
+    for _ in range(SQUARE.turns(turns)):
         x, y = TILE - y, x
     return x, y
 
@@ -58,6 +60,7 @@ def encloses(outline: Sequence[Point], point: Point) -> bool:
 
 
 def path_data(curves: Iterable[Curve], turns: int) -> str:
+    """Write turned curves as the `d` of an SVG path."""
     parts, pen = [], None
     for curve in curves:
         start, *rest = (f"{number(x)} {number(y)}" for x, y in turned_curve(curve, turns))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 from tilewright._program import PrintedSegment, Program, ShownValue
 from tilewright._render.svg import printable
@@ -12,11 +12,11 @@ from tilewright._render.svg import printable
 class SegmentShape(Enum):
     """How a segment lies on its tile. Segments are painted in this order."""
 
-    FILLER = auto()  # It covers what the others leave, as a field does.
-    PATCH = auto()  # It is any other area that reaches half sides.
-    LINE = auto()  # It runs from the middles of sides, as a road does.
-    WIDE = auto()  # It takes whole sides, as a city does.
-    INSIDE = auto()  # It reaches no edge, as a monastery does.
+    FILLER = "filler"  # It covers what the others leave, as a field does.
+    PATCH = "patch"  # It is any other area that reaches half sides.
+    LINE = "line"  # It runs from the middles of sides, as a road does.
+    WIDE = "wide"  # It takes whole sides, as a city does.
+    INSIDE = "inside"  # It reaches no edge, as a monastery does.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

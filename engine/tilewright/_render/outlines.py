@@ -1,4 +1,4 @@
-"""Derives where a tile's segments run from the edges that they reach and from what borders what."""
+"""Derives where the segments of a square tile run, from the edges that they reach and from what borders what."""
 
 from __future__ import annotations
 
@@ -6,23 +6,25 @@ import math
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from tilewright._program.grid import SQUARE
 from tilewright._render.curves import CENTRE, Curve, Point, between, nearest, points_along, turned, turned_curve
 from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape
 
 INSIDE_RADIUS = 19
-_SQUARE = [turned_curve(((0, 0), (100, 0)), turns) for turns in range(4)]
+_HALVES = len(SQUARE.half_points)
+_WHOLE_TILE = [turned_curve(((0, 0), (100, 0)), turns) for turns in range(SQUARE.side_count)]
 
 
 @dataclass(slots=True)
 class Outline:
-    path: list[Curve] = field(default_factory=list)  # a line's course, or the way around an area
-    edge: list[Curve] = field(default_factory=list)  # those parts of that way that cross the tile
-    meets: str | None = None  # the kind at which a line ends
-    centre: Point = CENTRE  # of a segment inside
+    path: list[Curve] = field(default_factory=list)  # This is a line's course, or the way around an area.
+    edge: list[Curve] = field(default_factory=list)  # These are the parts of that way that cross the tile.
+    meets: str | None = None  # This is the kind of segment at which a line ends.
+    centre: Point = CENTRE  # Only a segment inside its tile has a centre of its own.
 
 
 def _rim(halves: int) -> Point:
-    """The point so many half sides clockwise from the north-west corner."""
+    """Return the point so many half sides clockwise from the north-west corner."""
     return turned((50 * (halves % 2), 0), halves // 2)
 
 
@@ -31,12 +33,14 @@ def _middle(side: int, inward: float = 0) -> Point:
 
 
 class Outlines:
+    """The outlines of one unturned design. `of` holds the outline of each segment."""
+
     def __init__(self, design: DrawnDesign) -> None:
         self.segments = design.segments
         self.on_half = {half: segment for segment in self.segments for half in segment.halves}
         self.of = {segment: Outline() for segment in self.segments}
         for segment in self.with_shape(SegmentShape.FILLER):
-            self.of[segment].path = _SQUARE
+            self.of[segment].path = _WHOLE_TILE
         for segment in self.with_shape(SegmentShape.WIDE, SegmentShape.PATCH):
             self._enclose(segment)
         for segment in self.with_shape(SegmentShape.LINE):
@@ -49,7 +53,7 @@ class Outlines:
         return [segment for segment in self.segments if segment.shape in shapes]
 
     def _bordering_both(self, first: DrawnSegment | None, second: DrawnSegment | None) -> list[DrawnSegment]:
-        """The wide segments that can be what parts two areas."""
+        """Return the wide segments that border both areas, and so can be what separates them."""
         if first is None or second is None or first is second or SegmentShape.WIDE in (first.shape, second.shape):
             return []
         shared = (self.segments[index] for index in first.borders if index in second.borders)
@@ -59,12 +63,12 @@ class Outlines:
         # Where two areas meet at a corner and yet are apart, an arm of a wide segment reaches in between them.
         arms = [
             corner
-            for corner in range(0, 8, 2)
-            if self._bordering_both(self.on_half.get((corner - 1) % 8), self.on_half.get(corner))[:1] == [segment]
+            for corner in range(0, _HALVES, 2)
+            if self._bordering_both(self.on_half.get((corner - 1) % _HALVES), self.on_half.get(corner))[:1] == [segment]
         ]
-        stops = sorted({*segment.halves, *((half + 1) % 8 for half in segment.halves), *arms})
+        stops = sorted({*segment.halves, *((half + 1) % _HALVES for half in segment.halves), *arms})
         outline = self.of[segment]
-        for start, end in pairwise([*stops, stops[0] + 8]):
+        for start, end in pairwise([*stops, stops[0] + _HALVES]):
             if start in segment.halves:
                 outline.path.append((_rim(start), _rim(end)))
                 continue
@@ -74,7 +78,7 @@ class Outlines:
             outline.edge.append(curve)
 
     def _wall(self, segment: DrawnSegment, start: int, end: int, has_arm: bool) -> Curve:
-        """From corner to corner, past the sides that a wide segment does not have."""
+        """Draw a wall from corner to corner, past the sides that a wide segment does not have."""
         side, skipped = start // 2, (end - start) // 2
         if skipped == 1:
             across = self.on_half.get(start)
@@ -94,7 +98,7 @@ class Outlines:
         return turned_curve(((0, 0), (depth, 38), (depth, 62), (0, 100)), side)
 
     def _place_insides(self) -> None:
-        """As near to the centre as there is room; on the side of the only area that it borders, if so."""
+        """Put each inner segment as near to the centre as there is room, towards its area if it borders only one."""
         taken = [(point, 5.0) for outline in self.of.values() for point in points_along(outline.edge)]
         taken += [
             (point, 8.0) for line in self.with_shape(SegmentShape.LINE) for point in points_along(self.of[line].path)
@@ -115,7 +119,7 @@ class Outlines:
             taken.append((self.of[segment].centre, INSIDE_RADIUS))
 
     def _end_stubs(self) -> None:
-        """A line with one side ends at something inside, at a wide segment, at its like, or in the open."""
+        """Lead each line that has only one side to an inner segment, a wide one, another such line, or the centre."""
         insides, loose = self.with_shape(SegmentShape.INSIDE), []
         for stub in (line for line in self.with_shape(SegmentShape.LINE) if len(line.sides) == 1):
             side = stub.sides[0]
@@ -125,7 +129,7 @@ class Outlines:
                 self._lead(stub, self._gate(walls[0], _middle(side, 40)), walls[0].kind)
             else:
                 loose.append(stub)
-        unlinked = [wide for wide in self.with_shape(SegmentShape.WIDE) if self._parts_areas(wide)]
+        unlinked = [wide for wide in self.with_shape(SegmentShape.WIDE) if self._separates_areas(wide)]
         if len(loose) == 1 and unlinked:
             self._lead(loose[0], self._gate(unlinked[0], CENTRE), unlinked[0].kind)
             return
@@ -135,10 +139,13 @@ class Outlines:
         for wide in unlinked if loose else ():
             self.of[loose[0]].path.insert(0, (self._gate(wide, CENTRE), CENTRE))
 
-    def _parts_areas(self, wide: DrawnSegment) -> bool:
+    def _separates_areas(self, wide: DrawnSegment) -> bool:
         if len(wide.sides) > 1:
             return False
-        before, after = self.on_half.get((wide.halves[0] - 1) % 8), self.on_half.get((wide.halves[1] + 1) % 8)
+        before, after = (
+            self.on_half.get((wide.halves[0] - 1) % _HALVES),
+            self.on_half.get((wide.halves[1] + 1) % _HALVES),
+        )
         return bool(self._bordering_both(before, after))
 
     def _gate(self, wide: DrawnSegment, towards: Point) -> Point:

@@ -1,4 +1,4 @@
-"""Asks the plugins for art, and holds them to well-formed SVG."""
+"""Asks the plugins for art, and checks that what they give is well-formed SVG."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 from xml.parsers import expat
 
 from tilewright._errors import TilewrightError, listing, shortened
 from tilewright._plugins import catalogue
+from tilewright._render.painter_types import PainterFact, PainterFigure, PainterSegment, PainterTile
 
+_Data = PainterFact | PainterFigure | PainterSegment | PainterTile
 _PART = re.compile(r"defs|ground|face|(segment|fact|figure) \w+")
 _PARTS = "`defs`, `ground`, `face`, `segment KIND`, `fact NAME` and `figure KIND`"
 
@@ -22,6 +23,8 @@ class PainterError(TilewrightError):
 
 
 class Painters:
+    """The art that plugins offer for one game, by the part of a picture and then by plugin."""
+
     def __init__(self, game: str) -> None:
         self.offers: defaultdict[str, dict[str, str | Callable[..., str | None]]] = defaultdict(dict)
         for plugin, hook in catalogue().painters.items():
@@ -35,14 +38,14 @@ class Painters:
     def has(self, part: str) -> bool:
         return bool(self.offers[part])
 
-    def paint(self, part: str, *data: dict[str, Any], tile: str = "") -> str | None:
-        """None if no plugin has art for it."""
+    def paint(self, part: str, *data: _Data, tile: str = "") -> str | None:
+        """Return the SVG for a part, or None if no plugin has art for it. `tile` is named in error messages."""
         plugins = list(self.offers[part])
         if len(plugins) > 1:
             raise PainterError(f"The plugins {listing(plugins)} each paint `{part}`. Uninstall one.")
         return self._painted(plugins[0], part, data, f" of the tile {tile}" if tile else "") if plugins else None
 
-    def _painted(self, plugin: str, part: str, data: tuple[dict[str, Any], ...], where: str) -> str | None:
+    def _painted(self, plugin: str, part: str, data: tuple[_Data, ...], where: str) -> str | None:
         art = self.offers[part][plugin]
         with _blaming(plugin, f"to paint `{part}`{where}"):
             svg = art(*copy.deepcopy(data)) if callable(art) else art
@@ -59,6 +62,6 @@ class Painters:
 def _blaming(plugin: str, task: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # a stranger's code may raise anything
+    except Exception as error:  # A plugin's code may raise anything.
         cause = f"{type(error).__name__}: {error}"
         raise PainterError(f"The plugin `{plugin}` failed {task} ({cause}). Mend or uninstall it.") from error

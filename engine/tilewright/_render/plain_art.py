@@ -1,11 +1,12 @@
-"""The look of whatever no painter knows. Kinds differ in pattern or shape as well as in colour."""
+"""Paints whatever no plugin paints. Kinds differ in pattern or shape as well as in colour."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
 
+from tilewright._program import ShownValue
 from tilewright._render.designs import SegmentShape
+from tilewright._render.painter_types import PainterSegment, PainterTile
 from tilewright._render.svg import CARD, INK, clipped, moved, number, text, text_width
 
 GROUND = '<rect width="100" height="100" fill="#dfe3b8"/>'
@@ -14,7 +15,7 @@ BACK = (
     '<g fill="none" stroke="#cdbb9b" stroke-width="2"><rect x="7" y="7" width="86" height="86" rx="3"/>'
     '<path d="M50 9 91 50 50 91 9 50Z"/></g>'
 )
-_HUES = (  # light and dark
+_HUES = (  # Each hue has a light and a dark shade.
     ("#9fcbe8", "#2f6690"),
     ("#e8c08a", "#8a5a22"),
     ("#b5d38f", "#4c7230"),
@@ -28,7 +29,7 @@ _MOTIFS = ("m-4 0q2-4 4 0t4 0", "m-3 0h6m-3-3v6", "m-3 2 3-5 3 5", "m-2-2h4v4h-4
 _PAWN = "M-10 13Q-10 3-6-3A7.5 7.5 0 1 1 6-3Q10 3 10 13Z"
 
 
-def segment(data: dict[str, Any], shape: SegmentShape, kind_number: int) -> str:
+def segment(data: PainterSegment, shape: SegmentShape, kind_number: int) -> str:
     index = kind_number - 1
     light, dark = _HUES[index % len(_HUES)]
     path = data["path"]
@@ -56,15 +57,15 @@ def segment(data: dict[str, Any], shape: SegmentShape, kind_number: int) -> str:
     )
 
 
-def face(tile: dict[str, Any]) -> str:
+def face(tile: PainterTile) -> str:
     return text(clipped(tile["name"] or tile["id"], 8, 40), 3, 10, 8)
 
 
-def in_words(value: Any, joint: str = "+") -> str:
+def in_words(value: ShownValue, joint: str = "+") -> str:
     return joint.join(in_words(item, "/") for item in value) if isinstance(value, list) else str(value)
 
 
-def fact(name: str, value: Any) -> str:
+def fact(name: str, value: ShownValue) -> str:
     lines = [clipped(line, 7, 38) for line in ([name] if value is True else [name, in_words(value)])]
     width, height = max(text_width(line, 7) for line in lines) + 4, 8 * len(lines) + 4
     box = f'x="{number(-width / 2)}" y="{-height // 2}" width="{number(width)}" height="{height}"'

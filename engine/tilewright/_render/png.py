@@ -6,7 +6,7 @@ import re
 
 from tilewright._common.extras import require_extra
 from tilewright._errors import UsageError
-from tilewright._render.svg import Block, Document, line_of_text
+from tilewright._render.svg import Box, Document, line_of_text
 
 _ZOOM = 2
 _LONGEST_SIDE = 4096  # pixels
@@ -25,6 +25,6 @@ def png_of(svg: str) -> bytes:
 
 
 def has_font() -> bool:
-    """Without one, resvg leaves all text out and says nothing."""
+    """Tell whether resvg finds a font. Without one, it leaves all text out and says nothing."""
     letter = line_of_text("A", 12)
-    return png_of(Document("").finished(letter, "")) != png_of(Document("").finished(Block("", *letter[1:]), ""))
+    return png_of(Document("").finished(letter, "")) != png_of(Document("").finished(Box("", *letter[1:]), ""))

@@ -1,4 +1,4 @@
-"""Writes SVG: text that stays text, blocks to arrange, and a document that defines each shape once."""
+"""Writes SVG: escaped text, boxes that can be arranged, and a document that defines each shape once."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 INK, FAINT_INK, PAPER, CARD, RULE = "#2b2620", "#6b6252", "#f4eee0", "#fffcf4", "#d6cbb2"
-TILE = 100
+TILE = 100  # This is the width and the height of a tile.
 GAP = 14
 _FONTS = "Helvetica,Arial,'Liberation Sans','DejaVu Sans','Noto Sans',sans-serif"
 
 
 def printable(text: str) -> str:
-    """XML cannot hold control characters or lone surrogates, not even escaped."""
+    """Replace control characters and lone surrogates, which XML cannot hold even when they are escaped."""
     return "".join(c if c.isprintable() or c == "\u200d" else " " if c.isspace() else "\ufffd" for c in text)
 
 
@@ -28,7 +28,7 @@ def number(value: float) -> str:
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous guess, as the reader's font is not known."""
+    """Guess the width generously, as the reader's font is not known."""
     return size * sum(1.05 if c in "WM@" or unicodedata.east_asian_width(c) in "WF" else 0.62 for c in text)
 
 
@@ -53,7 +53,7 @@ def moved(svg: str, x: float, y: float, scale: float = 1) -> str:
     return f'<g transform="translate({number(x)} {number(y)}){f" scale({scale})" if scale != 1 else ""}">{svg}</g>'
 
 
-class Block(NamedTuple):
+class Box(NamedTuple):
     """A part of a picture, with its top left corner at 0,0."""
 
     svg: str = ""
@@ -61,32 +61,32 @@ class Block(NamedTuple):
     height: float = 0
 
 
-def line_of_text(words: str, size: float, fill: str = INK, bold: bool = False) -> Block:
+def line_of_text(words: str, size: float, fill: str = INK, bold: bool = False) -> Box:
     width = text_width(words, size) * (1.1 if bold else 1)
-    return Block(text(words, 0, size, size, fill=fill, bold=bold), width, 1.3 * size)
+    return Box(text(words, 0, size, size, fill=fill, bold=bold), width, 1.3 * size)
 
 
-def in_rows(blocks: Iterable[Block], width: float, gap: float = GAP) -> Block:
-    """Left to right, and on in a new row where the width is used up. Empty blocks take no room."""
+def in_rows(boxes: Iterable[Box], width: float, gap: float = GAP) -> Box:
+    """Arrange boxes from left to right, in as many rows as the width requires. Empty boxes take no room."""
     parts: list[str] = []
     x = y = right = bottom = 0.0
-    for block in blocks:
-        if not block.svg:
+    for box in boxes:
+        if not box.svg:
             continue
-        if x and x + block.width > width:
+        if x and x + box.width > width:
             x, y = 0, bottom + gap
-        parts.append(moved(block.svg, x, y))
-        right, bottom = max(right, x + block.width), max(bottom, y + block.height)
-        x += block.width + gap
-    return Block("".join(parts), right, bottom)
+        parts.append(moved(box.svg, x, y))
+        right, bottom = max(right, x + box.width), max(bottom, y + box.height)
+        x += box.width + gap
+    return Box("".join(parts), right, bottom)
 
 
-def in_column(blocks: Iterable[Block], gap: float = GAP) -> Block:
-    return in_rows(blocks, 0, gap)
+def in_column(boxes: Iterable[Box], gap: float = GAP) -> Box:
+    return in_rows(boxes, 0, gap)
 
 
 class Document:
-    """Ids are digests of what they name, so pictures that share a page agree on the meaning of each."""
+    """An SVG file in the making. Ids are digests of what they name, so that pictures on one page never clash."""
 
     def __init__(self, shared: str) -> None:
         self.shared = shared
@@ -104,7 +104,7 @@ class Document:
     def figure(self, svg: str, x: float, y: float) -> str:
         return f'<use href="#{self._defined("g", svg)}" x="{number(x)}" y="{number(y)}"/>'
 
-    def finished(self, content: Block, title: str, margin: int = 18, paper: bool = True) -> str:
+    def finished(self, content: Box, title: str, margin: int = 18, paper: bool = True) -> str:
         width, height = round(content.width) + 2 * margin, round(content.height) + 2 * margin
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

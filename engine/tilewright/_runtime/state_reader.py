@@ -6,8 +6,8 @@ Seats, tiles, segments, figures and zones go by their numbers, which count from 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from tilewright._data.annotations import JsonValue
 from tilewright._errors import listing
 from tilewright._program import Variable, Zone
 from tilewright._program.types import (
@@ -148,7 +148,7 @@ class StateReader:
             return str(self.program.grid.degrees(value))
         return self.notation.text(kind, self.at("tile_design", value) if kind == TILE else value)
 
-    def data(self, kind: Type, value: int | list[int], seat: int | None) -> Any:
+    def data(self, kind: Type, value: int | list[int], seat: int | None) -> JsonValue:
         """Return a value as a seat's view shows it, with `?` for a tile that it cannot see. None sees everything."""
         if isinstance(value, list):
             return [self.data(kind.element, item, seat) for item in value]

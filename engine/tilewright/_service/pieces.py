@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
 
+from tilewright._data.pieces import FigureInfo, Pieces, TileFace, TileInfo
 from tilewright._program.types import BOARD, FIGURE_ZONE, TERRAIN
 from tilewright._render.art import SEAT_COLOURS, Art, art_of, picture_of_tile
 from tilewright._render.designs import DrawnDesign
-from tilewright._render.svg import Block
+from tilewright._render.svg import Box
 from tilewright._runtime.runtime import Runtime
 
-Entry = dict[str, Any]
 FIGURE_SIZE = 44
 
 
 @functools.lru_cache(maxsize=4)
-def pieces_of(runtime: Runtime) -> Entry:
+def pieces_of(runtime: Runtime) -> Pieces:
     program, art = runtime.program, art_of(runtime)
     boards = [zone for zone in program.zones if zone.type == BOARD]
     rotations = program.grid.degrees_by_turns if any(board.rotates for board in boards) else (0,)
@@ -48,23 +47,29 @@ def pieces_of(runtime: Runtime) -> Entry:
     }
 
 
-def _tile(runtime: Runtime, art: Art, design: DrawnDesign, rotations: tuple[int, ...]) -> Entry:
-    faces = {
+def _tile(runtime: Runtime, art: Art, design: DrawnDesign, rotations: tuple[int, ...]) -> TileInfo:
+    faces: dict[str, TileFace] = {
         str(rotation): {
             "svg": picture_of_tile(runtime, design.id, rotation).svg,
             "spots": art.spots(design.id, rotation),
         }
         for rotation in rotations
     }
-    head = {"id": design.id, "name": design.name, "count": design.count}
-    return head | {"facts": design.facts, "effects": list(design.effects), "faces": faces}
+    return TileInfo(
+        id=design.id,
+        name=design.name,
+        count=design.count,
+        facts=dict(design.facts),
+        effects=list(design.effects),
+        faces=faces,
+    )
 
 
-def _figure(art: Art, kind: str, owner: int | None, terrains: list[str]) -> Entry:
+def _figure(art: Art, kind: str, owner: int | None, terrains: list[str]) -> FigureInfo:
     def picture(on: str | None) -> str:
         document, middle = art.document(), FIGURE_SIZE / 2
-        block = Block(document.figure(art.figure(kind, owner, on), middle, middle), FIGURE_SIZE, FIGURE_SIZE)
-        return document.finished(block, kind, margin=0, paper=False)
+        box = Box(document.figure(art.figure(kind, owner, on), middle, middle), FIGURE_SIZE, FIGURE_SIZE)
+        return document.finished(box, kind, margin=0, paper=False)
 
     usual = art.figure(kind, owner)
     others = {terrain: picture(terrain) for terrain in terrains if art.figure(kind, owner, terrain) != usual}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from typing import Any
+from collections.abc import Mapping
+from typing import TypedDict
 
 import numpy as np
 from gymnasium import spaces
@@ -13,7 +14,7 @@ from pettingzoo import AECEnv
 from tilewright._api.game import Game
 from tilewright._common.arguments import whole_number
 from tilewright._errors import UsageError, listing
-from tilewright._kernel.board.cells import FARTHEST
+from tilewright._program.grid import FARTHEST
 from tilewright._program.types import LARGEST_NUMBER
 from tilewright.adapters._codes import HIDDEN, WIDTHS
 from tilewright.adapters._episode import Episode
@@ -24,7 +25,14 @@ from tilewright.adapters._task import Task
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 
 
+class Observation(TypedDict):
+    observation: NDArray[np.int32]  # `Environment.observation_layout` names its parts.
+    action_mask: NDArray[np.int8]  # This is 1 for each legal action.
+
+
 class Environment(AECEnv):  # type: ignore[misc]
+    """A game in which PettingZoo's agents take turns, and chance moves by itself."""
+
     def __init__(self, task: Task, render_mode: str | None) -> None:
         super().__init__()
         if render_mode is not None and render_mode not in RENDER_MODES:
@@ -48,7 +56,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._task = task
-        self._seeds: random.Random | None = None  # so that the copies of an unseeded environment share no stream
+        # This stays None until a seed is given, so that the copies of an unseeded environment share no stream.
+        self._seeds: random.Random | None = None
         self._started: Episode | None = None
 
     @property
@@ -63,11 +72,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         return Game(self._episode.match).clone()
 
     def move_of(self, action: int) -> str:
-        """The text of an action in this position, with `_` for what later actions choose."""
+        """Return the text of an action in this position, with `_` for what later actions choose."""
         return self._episode.text(action, self._task.encoding.moves)
 
     def actions_of(self, move: str) -> list[int]:
-        """The actions that play a legal move."""
+        """Return the actions that play a legal move."""
         return self._episode.path_of(move)
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -76,8 +85,8 @@ class Environment(AECEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed gives the draws of `new_game` with that seed, and fixes those of the games after it.
+    def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
+        """Start a game. A seed gives the draws of `new_game` with that seed, and fixes those of the games after it.
 
         Until one is given, each game's draws come from the operating system, so copies and forks play different games.
         """
@@ -88,15 +97,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._started = Episode(self._task, seed)
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._paid = [0.0] * len(self.agents)
         self._skip_agent_selection = None
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._pass_on()
+        self._select_next_agent()
 
     def step(self, action: int | None) -> None:
-        """An illegal action raises IllegalMove, and changes nothing."""
+        """Take an action for the selected agent. An illegal action raises IllegalMove, and changes nothing."""
         episode = self._episode
         if not self.agents:
             raise UsageError("The game is over. Call `reset()` for another.")
@@ -109,9 +118,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._paid = returns
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._accumulate_rewards()
-        self._pass_on()
+        self._select_next_agent()
 
-    def _pass_on(self) -> None:
+    def _select_next_agent(self) -> None:
         mover, is_over = self._episode.mover, self._episode.match.fiber_of(None) is None
         self.terminations = dict.fromkeys(self.agents, is_over)
         self.truncations = dict.fromkeys(self.agents, mover is None and not is_over)
@@ -119,7 +128,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+    def observe(self, agent: str) -> Observation:
         if agent not in self.possible_agents:
             raise UsageError(f"There is no agent {agent!r}. There are {listing(self.possible_agents)}.")
         episode, seat = self._episode, self.possible_agents.index(agent) + 1
@@ -129,23 +138,27 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": episode.observation(seat), "action_mask": mask}
 
     def render(self) -> str | NDArray[np.uint8] | None:
-        """What an onlooker sees."""
+        """Show what an onlooker sees."""
         if self.render_mode is None:
             raise UsageError(
                 f"There is nothing to render to. Give `env` a `render_mode`: {listing(RENDER_MODES, 'or')}."
             )
+        program = self._task.encoding.runtime.program
         if self.render_mode == "human":
-            print(text_of(self.game), end="\n\n")
+            print(text_of(self.game, program), end="\n\n")
             return None
-        return text_of(self.game) if self.render_mode == "ansi" else pixels_of(self.game)
+        return text_of(self.game, program) if self.render_mode == "ansi" else pixels_of(self.game)
 
     def close(self) -> None:
         """There is nothing to release."""
 
 
 def _bounds(observer: Observer) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Return the lowest and the highest value of each number in an observation."""
     known = {kind: (HIDDEN, len(names) - 1) for kind, names in observer.codes.names.items()}
-    known |= {"truth": (0, 1), "rotation": (0, 3)} | dict.fromkeys(WIDTHS, (-FARTHEST, FARTHEST))
+    known |= {"truth": (0, 1), "rotation": (0, observer.program.grid.side_count - 1)} | dict.fromkeys(
+        WIDTHS, (-FARTHEST, FARTHEST)
+    )
     low, high = np.zeros((2, observer.size), np.int32)
     for part in observer.layout.values():
         low[part.where], high[part.where] = known.get(part.kind, (-LARGEST_NUMBER, LARGEST_NUMBER))

@@ -1,71 +1,62 @@
-"""Numbers the cells. A move's text names no board, so neither does a cell's number."""
+"""Numbers the cells, for the numbers of actions. A move's text names no board, so neither does a cell's number."""
 
 from __future__ import annotations
 
-from tilewright._kernel.board.cells import AXIS_BITS, ORIGIN, POSITION_MASK
-from tilewright._program import Program, Zone
-from tilewright._program.types import BOARD, SIDE_NAMES
+from tilewright._program import Program
+from tilewright._program.types import BOARD
+from tilewright._runtime.state_layout import StateLayout
 from tilewright._runtime.state_reader import StateReader
 
-LARGEST_GRID = 1024
-_STEPS = (0, -(1 << AXIS_BITS), 1, 1 << AXIS_BITS, -1)  # a tile's own cell, then north, east, south and west
+LARGEST_SMALL_BOARD = 1024  # A board with more cells is numbered by the tiles on it.
 
 
-def area_of(board: Zone) -> int:
-    west, north, east, south = board.bounds
-    return (east - west + 1) * (south - north + 1)
+class CellNumbers:
+    """Gives each cell that a move can name a digit.
 
-
-def numbers_of(zone: Zone, players: int) -> range:
-    return range(zone.number, zone.number + (players if zone.per_player else 1))
-
-
-def tiles_in(reading: StateReader, zone: int) -> list[int]:
-    """As `StateReader.tiles_in`, in a fifth of the time."""
-    state, following = reading.state, reading.program.offset("tile_next")
-    tiles, tile = [], reading.at("zone_first", zone)
-    while tile:
-        tiles.append(tile)
-        tile = state[following + tile]
-    return tiles
-
-
-class Cells:
-    """First the cells of the small boards, row by row; then five for each tile on the large ones."""
+    The cells of the small boards come first, row by row. Then each tile on a large board, in the order laid, has a
+    digit for its own cell and one for the neighbour on each side. A position is a cell without its board.
+    """
 
     def __init__(self, program: Program, players: int) -> None:
+        self.grid = grid = program.grid
+        self.tile_cell = StateLayout(program).tile_cell
         boards = [zone for zone in program.zones if zone.type == BOARD]
-        self.large = [n for board in boards if area_of(board) > LARGEST_GRID for n in numbers_of(board, players)]
-        self.grid = sorted(
+        self.large_boards = [n for board in boards if board.area > LARGEST_SMALL_BOARD for n in board.numbers(players)]
+        self.fixed_positions = sorted(
             {
-                (y + ORIGIN) << AXIS_BITS | x + ORIGIN
-                for west, north, east, south in (board.bounds for board in boards if area_of(board) <= LARGEST_GRID)
+                grid.cell(x, y)
+                for west, north, east, south in (board.bounds for board in boards if board.area <= LARGEST_SMALL_BOARD)
                 for y in range(north, south + 1)
                 for x in range(west, east + 1)
             }
         )
-        self.grid_digits = {position: digit for digit, position in enumerate(self.grid)}
-        self.count = len(self.grid) + (len(_STEPS) * program.sizes["TILE_COUNT"] if self.large else 0)
+        self.fixed_digits = {position: digit for digit, position in enumerate(self.fixed_positions)}
+        self.steps = (0, *grid.cell_steps()[: grid.side_count])
+        self.count = len(self.fixed_positions) + (len(self.steps) * program.tile_count if self.large_boards else 0)
 
-    def anchors(self, reading: StateReader) -> list[int]:
-        state, cells = reading.state, reading.program.offset("tile_cell")
-        return [state[cells + tile] & POSITION_MASK for board in self.large for tile in tiles_in(reading, board)]
+    def anchors(self, reader: StateReader) -> list[int]:
+        """Return the positions of the tiles on the large boards."""
+        state, cells, position = reader.state, self.tile_cell, self.grid.without_board
+        return [position(state[cells + tile]) for board in self.large_boards for tile in reader.tiles_in(board)]
 
-    def digits(self, reading: StateReader) -> dict[int, int]:
-        """By position. The grid goes before a tile's own cell, that before a side, and an earlier tile first."""
-        anchors, stride = self.anchors(reading), len(_STEPS)
-        latest_first = list(zip(anchors, range(len(self.grid), self.count, stride), strict=False))[::-1]
-        sides = list(enumerate(_STEPS))[1:]
+    def digits(self, reader: StateReader) -> dict[int, int]:
+        """Return the digit of each position.
+
+        Where several fit, a fixed one goes before a tile's own, that before a side's, and an earlier tile's first.
+        """
+        first_digits = range(len(self.fixed_positions), self.count, len(self.steps))
+        latest_first = list(zip(self.anchors(reader), first_digits, strict=False))[::-1]
+        sides = list(enumerate(self.steps))[1:]
         digits = {anchor + step: first + side for anchor, first in latest_first for side, step in sides}
         digits.update(latest_first)
-        digits.update(self.grid_digits)
+        digits.update(self.fixed_digits)
         return digits
 
-    def position(self, digit: int, reading: StateReader) -> int | str:
-        """In words, if the tile that it goes by is not laid yet."""
-        if digit < len(self.grid):
-            return self.grid[digit]
-        anchors, (tile, side) = self.anchors(reading), divmod(digit - len(self.grid), len(_STEPS))
+    def position(self, digit: int, reader: StateReader) -> int | str:
+        """Return the position of a digit, or a description if the tile that it goes by is not laid yet."""
+        if digit < len(self.fixed_positions):
+            return self.fixed_positions[digit]
+        anchors, (tile, side) = self.anchors(reader), divmod(digit - len(self.fixed_positions), len(self.steps))
         if tile < len(anchors):
-            return anchors[tile] + _STEPS[side]
-        return f"({SIDE_NAMES[side - 1]} of tile {tile})" if side else f"(tile {tile})"
+            return anchors[tile] + self.steps[side]
+        return f"({self.grid.side_names[side - 1]} of tile {tile})" if side else f"(tile {tile})"

@@ -1,18 +1,20 @@
-"""What an onlooker sees of a game, as text and as pixels."""
+"""Shows what an onlooker sees of a game, as text and as pixels."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._api.game import Game
 from tilewright._common.extras import require_extra
+from tilewright._data.views import BoardView, View
+from tilewright._program import Program
+from tilewright._render.view_parts import board_in, zone_in
 
-FRAME_SIZE = (800, 600)  # the same for every position, as a video needs
+FRAME_SIZE = (800, 600)  # A video needs the same size for every position.
 _ARROWS = {0: "^", 90: ">", 180: "v", 270: "<"}
 
 
@@ -26,31 +28,35 @@ def pixels_of(game: Game) -> NDArray[np.uint8]:
     return np.array(ImageOps.pad(picture, FRAME_SIZE, color=picture.getpixel((0, 0))))  # type: ignore[arg-type]
 
 
-def text_of(game: Game) -> str:
+def text_of(game: Game, program: Program) -> str:
     view = game.view(None)
     movers = ", ".join(view["players"][player] for player in view["to_move"])
     lines = ["over" if view["is_over"] else f"{movers} to move at {view['step']}"]
     lines.append("  ".join(f"{name}: {score}" for name, score in zip(view["players"], view["scores"], strict=True)))
-    for name, board in view["boards"].items():
-        for title, tiles in _by_owner(name, board, bool(board) and isinstance(board[0], list)):
-            lines += [f"{title}:", *_grid(tiles)]
-    for name, zones in view["zones"].items():
-        for title, zone in _by_owner(name, zones, isinstance(zones, list)):
-            if zone["count"]:
-                lines.append(f"{title}: {' '.join(zone['tiles'] or [str(zone['count']), 'hidden'])}")
+    for name in view["boards"]:
+        for owner in _owners(program, name, view):
+            lines += [f"{_title(name, owner)}:", *_board_lines(board_in(view, name, owner))]
+    for name in view["zones"]:
+        for owner in _owners(program, name, view):
+            if (zone := zone_in(view, name, owner))["count"]:
+                lines.append(f"{_title(name, owner)}: {' '.join(zone['tiles'] or [str(zone['count']), 'hidden'])}")
     for figure in (figure for figure in view["figures"] if figure["place"]):
-        owner = "" if figure["owner"] is None else f" of p{figure['owner'] + 1}"
         where = "{},{} {}".format(*figure["cell"], figure["spot"] or "") if figure["cell"] else figure["place"]
-        lines.append(f"{figure['kind']}{owner}: {where}".rstrip())
+        lines.append(f"{_title(figure['kind'], figure['owner'])}: {where}".rstrip())
     return "\n".join(lines)
 
 
-def _by_owner(name: str, places: Any, per_player: bool) -> list[tuple[str, Any]]:
-    return [(f"{name} of p{seat}", place) for seat, place in enumerate(places, 1)] if per_player else [(name, places)]
+def _owners(program: Program, zone_name: str, view: View) -> Sequence[int | None]:
+    per_player = any(zone.name == zone_name and zone.per_player for zone in program.zones)
+    return range(len(view["players"])) if per_player else [None]
 
 
-def _grid(tiles: list[dict[str, Any]]) -> Iterator[str]:
-    """Rows and columns without a tile are left out."""
+def _title(name: str, owner: int | None) -> str:
+    return name if owner is None else f"{name} of p{owner + 1}"
+
+
+def _board_lines(tiles: BoardView) -> Iterator[str]:
+    """Draw a board with the ids of its tiles. Rows and columns without a tile are left out."""
     labels = {tuple(tile["cell"]): tile["tile"] + _ARROWS[tile["rotation"]] for tile in tiles}
     columns, width = sorted({x for x, _ in labels}), max([4, *map(len, labels.values())]) + 1
     if labels:

@@ -1,27 +1,29 @@
-"""Named stretches of a flat array: the parts of an observation, and the blocks of an action mask."""
+"""Names the stretches of a flat array: the parts of an observation, and the ranges of an action mask."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._program import Program
 from tilewright._program.types import BOARD, FIGURE_ZONE, ZONE, Type
 
-_OWN_KINDS = ("place", "spot", "step")  # of observations; a game may have kinds with these names too
+Number = TypeVar("Number", bound=np.generic)
+_OWN_KINDS = ("place", "spot", "step")  # Observations have these kinds, and a game may use the same names.
 
 
 @dataclass(frozen=True)
 class Part:
     where: slice
     shape: tuple[int, ...]
-    kind: str  # what its entries are
+    kind: str  # This says what its numbers stand for, such as `tile` or `number`.
 
-    def of(self, array: NDArray[Any]) -> NDArray[Any]:
-        """This part of a flat array, or of each in a batch, in its shape."""
+    def of(self, array: NDArray[Number]) -> NDArray[Number]:
+        """Return this part of a flat array, or of each array in a batch, in its own shape."""
         return array[..., self.where].reshape(array.shape[:-1] + self.shape)
 
 
@@ -36,6 +38,7 @@ def add_part(layout: dict[str, Part], name: str, shape: tuple[int, ...], kind: s
 
 
 def kind_name(program: Program, kind: Type) -> str:
+    """Return what the layouts call a type of the rules."""
     if kind in (BOARD, ZONE, FIGURE_ZONE):
         return "place"
     if kind.item:

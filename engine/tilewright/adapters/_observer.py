@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +15,12 @@ from tilewright._program import Variable, Zone
 from tilewright._program.types import BOARD, FIGURE, PLAYER, SEGMENT, TILE, ZONE
 from tilewright._runtime.notation import Notation
 from tilewright._runtime.state_reader import StateReader
-from tilewright.adapters._cells import area_of, numbers_of, tiles_in
-from tilewright.adapters._codes import WIDTHS, Codes, Sight
+from tilewright.adapters._codes import WIDTHS, SeatState, ValueCodes
 from tilewright.adapters._layout import Part, add_part, kind_name, size_of
 
 Shape = tuple[int, ...]
-Values = Callable[[Sight], Sequence[int]]
-Rows = Callable[[Sight], Iterable[Sequence[int]]]
+Values = Callable[[SeatState], Sequence[int]]
+Rows = Callable[[SeatState], Iterable[Sequence[int]]]
 _PREFIXES = {
     None: "state",
     PLAYER: "player_state",
@@ -30,16 +30,29 @@ _PREFIXES = {
 }
 
 
+class _Writer(NamedTuple):
+    """How to fill one part of an observation."""
+
+    start: int
+    stride: int  # Each row starts so far after the one before.
+    kind: str
+    rows: Rows
+
+
 class Observer:
+    """Lays out the observations of one game, and fills them in. Numbers that no part writes stay 0."""
+
     def __init__(self, notation: Notation, players: int, max_begun: int) -> None:
-        self.program, self.players, self.codes = notation.program, players, Codes(notation, players)
+        self.program, self.players, self.codes = notation.program, players, ValueCodes(notation, players)
         self.layout: dict[str, Part] = {}
-        self.writers: list[tuple[int, int, str, Rows]] = []
+        self.offsets = self.codes.layout
+        self.writers: list[_Writer] = []
+        # Some numbers go from these places of the state to these places of the observation just as they are.
         self.copied_from: list[int] = []
         self.copied_to: list[int] = []
-        self.tile_count = self.program.sizes["TILE_COUNT"]
-        self.figures = range(1, self.program.constants("player_figures")[players + 1])
-        self.first_segments = self.program.constants("tile_segments")
+        self.tile_count = self.program.tile_count
+        self.figures = self.offsets.figures(players)
+        self.first_segments = self.offsets.first_segment_of_tile
         self.max_segments = max((end - first for first, end in pairwise(self.first_segments)), default=0)
 
         self.add_progress(max_begun)
@@ -54,95 +67,92 @@ class Observer:
         self.size = size_of(self.layout)
         self.targets = np.array(self.copied_to)
 
-    def observe(self, reading: StateReader, seat: int, begun: Sequence[int]) -> NDArray[np.int32]:
-        """The state must hold no move that is a secret to the seat."""
-        sight, state = Sight(self.codes, reading, seat, begun), reading.state
+    def observe(self, reader: StateReader, seat: int, begun: Sequence[int]) -> NDArray[np.int32]:
+        """Return a seat's observation. The state must hold no move that is a secret to that seat."""
+        seen, state = SeatState(self.codes, reader, seat, begun), reader.state
         observation = np.zeros(self.size, np.int32)
         observation[self.targets] = [state[source] for source in self.copied_from]
         for start, stride, kind, rows in self.writers:
-            for row in rows(sight):
+            for row in rows(seen):
                 if any(row):
-                    numbers = sight.coded(kind, row)
+                    numbers = seen.coded(kind, row)
                     observation[start : start + len(numbers)] = numbers
                 start += stride
         return observation
 
-    # Three ways to fill a part. What is not written stays 0.
-
     def add_rows(self, name: str, outer: Shape, inner: Shape, kind: str, rows: Rows) -> None:
+        """Add a part that has a row of the shape `inner` for each place in the shape `outer`."""
         inner += (WIDTHS[kind],) if kind in WIDTHS else ()
         part = add_part(self.layout, name, outer + inner, kind)
-        self.writers.append((part.where.start, prod(inner), kind, rows))
+        self.writers.append(_Writer(part.where.start, prod(inner), kind, rows))
 
     def add(self, name: str, shape: Shape, kind: str, values: Values) -> None:
-        self.add_rows(name, (), shape, kind, lambda sight: (values(sight),))
+        """Add a part that is a single row."""
+        self.add_rows(name, (), shape, kind, lambda seen: (values(seen),))
 
-    def add_copy(self, name: str, shape: Shape, kind: str, array: str, first: int) -> None:
-        where, start = add_part(self.layout, name, shape, kind).where, self.program.offset(array) + first
+    def add_copy(self, name: str, shape: Shape, kind: str, start: int) -> None:
+        """Add a part that is a copy of the state's numbers from an offset on."""
+        where = add_part(self.layout, name, shape, kind).where
         self.copied_to += range(where.start, where.stop)
         self.copied_from += range(start, start + prod(shape))
 
-    # The parts
-
     def add_progress(self, max_begun: int) -> None:
         by_seat, seats = (self.players,), range(1, self.players + 1)
-        waiting_at, asked = self.program.offset("waiting_at"), self.program.offset("asked")
+        waiting_at, asked = self.offsets.waiting_at, self.offsets.asked
 
-        def to_move(sight: Sight) -> list[int]:
-            movers = [sight.state[asked + fiber] for fiber in (0, *seats) if sight.state[waiting_at + fiber]]
+        def to_move(seen: SeatState) -> list[int]:
+            movers = [seen.state[asked + fiber] for fiber in (0, *seats) if seen.state[waiting_at + fiber]]
             return [seat in movers for seat in seats]
 
-        def step(sight: Sight) -> list[int]:
-            return [next(filter(None, (sight.state[waiting_at + fiber] for fiber in (sight.seat, 0, *seats))), 0)]
+        def step(seen: SeatState) -> list[int]:
+            return [next(filter(None, (seen.state[waiting_at + fiber] for fiber in (seen.seat, 0, *seats))), 0)]
 
-        self.add("player", (), "player", lambda sight: [sight.seat])
+        self.add("player", (), "player", lambda seen: [seen.seat])
         self.add("to_move", by_seat, "truth", to_move)
         self.add("step", (), "step", step)
         if max_begun:
-            self.add("begun", (max_begun,), "number", lambda sight: [1 + action for action in sight.begun])
-        self.add_copy("is_over", (), "truth", "is_over", 0)
-        self.add_copy("winners", by_seat, "truth", "is_winner", 1)
-        self.add_copy("scores", by_seat, "number", "score", 1)
+            self.add("begun", (max_begun,), "number", lambda seen: [1 + action for action in seen.begun])
+        self.add_copy("is_over", (), "truth", self.offsets.is_over)
+        self.add_copy("winners", by_seat, "truth", self.offsets.is_winner + 1)
+        self.add_copy("scores", by_seat, "number", self.offsets.score + 1)
         for row, name in enumerate(self.program.categories):
-            first = row * self.program.sizes["SEATS"] + 1
-            self.add_copy(f"categories.{name}", by_seat, "number", "category_score", first)
+            self.add_copy(f"categories.{name}", by_seat, "number", self.offsets.category_score(row) + 1)
 
     def add_board(self, board: Zone) -> None:
-        numbers, name = numbers_of(board, self.players), f"boards.{board.name}"
-        outer, inner = (self.players,) if board.per_player else (), (min(area_of(board), self.tile_count),)
+        numbers, name = board.numbers(self.players), f"boards.{board.name}"
+        outer, inner = (self.players,) if board.per_player else (), (min(board.area, self.tile_count),)
 
-        def of_tiles(array: str) -> Rows:
-            start = self.program.offset(array)
-            return lambda sight: ([sight.state[start + tile] for tile in sight.laid[number]] for number in numbers)
+        def of_tiles(start: int) -> Rows:
+            return lambda seen: ([seen.state[start + tile] for tile in seen.laid[number]] for number in numbers)
 
-        self.add_rows(f"{name}:tile", outer, inner, "tile", lambda sight: (sight.laid[number] for number in numbers))
-        self.add_rows(f"{name}:cell", outer, inner, "cell", of_tiles("tile_cell"))
-        self.add_rows(f"{name}:rotation", outer, inner, "rotation", of_tiles("tile_rotation"))
+        self.add_rows(f"{name}:tile", outer, inner, "tile", lambda seen: (seen.laid[number] for number in numbers))
+        self.add_rows(f"{name}:cell", outer, inner, "cell", of_tiles(self.offsets.tile_cell))
+        self.add_rows(f"{name}:rotation", outer, inner, "rotation", of_tiles(self.offsets.tile_rotation))
 
     def add_zone(self, zone: Zone) -> None:
-        numbers, name = numbers_of(zone, self.players), f"zones.{zone.name}"
+        numbers, name = zone.numbers(self.players), f"zones.{zone.name}"
         outer = (self.players,) if zone.per_player else ()
 
-        def visible(sight: Sight) -> Iterable[list[int]]:
-            return (tiles_in(sight.reading, number) for number in numbers if sight.visible[number])
+        def visible(seen: SeatState) -> Iterable[list[int]]:
+            return (seen.reader.tiles_in(number) for number in numbers if seen.visible[number])
 
-        self.add_copy(f"{name}:count", outer, "number", "zone_size", zone.number)
+        self.add_copy(f"{name}:count", outer, "number", self.offsets.zone_size + zone.number)
         if zone.seen_by != "nobody":
             self.add_rows(f"{name}:tiles", outer if zone.seen_by == "all" else (), (self.tile_count,), "tile", visible)
 
     def add_figures(self) -> None:
         shape, end = (len(self.figures),), self.figures.stop
-        kinds, owners = (self.program.constants(array)[1:end] for array in ("figure_kind", "figure_owner"))
-        tiles, segments, cells = map(self.program.offset, ("figure_tile", "figure_segment", "tile_cell"))
+        kinds, owners = self.offsets.kind_of_figure[1:end], self.offsets.owner_of_figure[1:end]
+        tiles, segments, cells = self.offsets.figure_tile, self.offsets.figure_segment, self.offsets.tile_cell
 
-        def standing(sight: Sight) -> list[int]:
-            return [sight.state[cells + tile] for tile in sight.state[tiles + 1 : tiles + end]]
+        def standing(seen: SeatState) -> list[int]:
+            return [seen.state[cells + tile] for tile in seen.state[tiles + 1 : tiles + end]]
 
         self.add("figures:kind", shape, "figure_kind", lambda _: kinds)
         self.add("figures:owner", shape, "player", lambda _: owners)
-        self.add_copy("figures:place", shape, "place", "figure_zone", 1)
+        self.add_copy("figures:place", shape, "place", self.offsets.figure_zone + 1)
         self.add("figures:cell", shape, "cell", standing)
-        self.add("figures:spot", shape, "spot", lambda sight: sight.state[segments + 1 : segments + end])
+        self.add("figures:spot", shape, "spot", lambda seen: seen.state[segments + 1 : segments + end])
 
     def add_variables(self) -> None:
         variables = [variable for variable in self.program.variables if variable.name and variable.owner in _PREFIXES]
@@ -155,15 +165,15 @@ class Observer:
             used[name] += 1
             self.add_variable(name if used[name] == 1 else f"{name}#{used[name]}", variable)
 
-    def segments_laid(self, sight: Sight) -> list[int]:
-        """Each tile's, filled up with none."""
+    def segments_laid(self, seen: SeatState) -> list[int]:
+        """Return the segments of the laid tiles, with zeros to give every tile the same number."""
         firsts, most = self.first_segments, self.max_segments
-        return [s if s < firsts[t + 1] else 0 for t in sight.all_laid for s in range(firsts[t], firsts[t] + most)]
+        return [s if s < firsts[t + 1] else 0 for t in seen.all_laid for s in range(firsts[t], firsts[t] + most)]
 
     def rows_of(self, variable: Variable) -> tuple[Shape, Values]:
-        """The shape of a variable's owners, and which of its rows a seat sees."""
+        """Return the shape of a variable's owners, and a function that says which of its rows a seat sees."""
         if variable.owner == TILE:
-            return (self.tile_count,), lambda sight: sight.all_laid
+            return (self.tile_count,), lambda seen: seen.all_laid
         if variable.owner == SEGMENT:
             return (self.tile_count, self.max_segments), self.segments_laid
         if variable.owner:
@@ -171,30 +181,30 @@ class Observer:
             return (len(owners),), lambda _: owners
         if not variable.resume_point:
             return (), lambda _: (0,)
-        busy, counter = self.program.offset("fiber_busy"), self.program.offset(variable.resume_point)
+        busy, resume_point = self.offsets.fiber_busy, self.offsets.resume_point_of(variable)
 
-        def while_running(sight: Sight) -> Sequence[int]:
-            row = sight.seat if variable.in_fibers and sight.state[busy + sight.seat] else 0
-            return (row,) if sight.state[counter + row] else ()
+        def while_running(seen: SeatState) -> Sequence[int]:
+            row = seen.seat if variable.in_fibers and seen.state[busy + seen.seat] else 0
+            return (row,) if seen.state[resume_point + row] else ()
 
         return (), while_running
 
     def add_variable(self, name: str, variable: Variable) -> None:
         (outer, rows), kind = self.rows_of(variable), kind_name(self.program, variable.type.element)
-        offset, size = self.program.offset(variable.array), variable.row_size
+        offset, size = self.offsets.rows_of(variable), variable.row_size
 
-        def firsts(sight: Sight) -> list[int]:
-            return [sight.state[offset + row * size] if row or not outer else 0 for row in rows(sight)]
+        def firsts(seen: SeatState) -> list[int]:
+            return [seen.state[offset + row * size] if row or not outer else 0 for row in rows(seen)]
 
-        def after_first(sight: Sight, count: int | None = None) -> Iterable[Sequence[int]]:
-            starts = (offset + row * size + 1 for row in rows(sight))
-            return (sight.state[at : at + (sight.state[at - 1] if count is None else count)] for at in starts)
+        def after_first(seen: SeatState, count: int | None = None) -> Iterable[Sequence[int]]:
+            starts = (offset + row * size + 1 for row in rows(seen))
+            return (seen.state[at : at + (seen.state[at - 1] if count is None else count)] for at in starts)
 
         if variable.resume_point:
-            self.add(f"{name}:running", (), "truth", lambda sight: [len(rows(sight))])
+            self.add(f"{name}:running", (), "truth", lambda seen: [len(rows(seen))])
         if variable.index:
             count = self.players if variable.index == PLAYER else size - 1
-            self.add_rows(name, outer, (count,), kind, lambda sight: after_first(sight, count))
+            self.add_rows(name, outer, (count,), kind, lambda seen: after_first(seen, count))
         elif variable.type.is_list:
             self.add(f"{name}:count", outer, "number", firsts)
             self.add_rows(name, outer, (size - 1,), kind, after_first)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import TypedDict
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -17,31 +17,46 @@ from tilewright._program.types import LARGEST_NUMBER
 from tilewright._runtime.views.view import view_of
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._layout import add_part, size_of
-from tilewright.adapters._recall import Recall, out_of_sight
+from tilewright.adapters._recall import Recall
 from tilewright.adapters._task import Task, task_for
 
 _Kind = pyspiel.GameType
-_DEFAULTS = {"rules": "", "players": 2, "reward": "", "max_steps": 0, "backend": "auto"}
 _MAX_PLAYERS = 12
 
 
-def _task_named(parameters: dict[str, Any]) -> Task:
-    rules, players, reward, max_steps, backend = (parameters.get(name, unset) for name, unset in _DEFAULTS.items())
-    if not rules:
+class _Parameters(TypedDict, total=False):
+    """The parameters of the game `tilewright`. OpenSpiel checks their types against those of the defaults."""
+
+    rules: str
+    players: int
+    reward: str
+    max_steps: int
+    backend: str
+
+
+_DEFAULTS = _Parameters(rules="", players=2, reward="", max_steps=0, backend="auto")
+
+
+def _task_named(parameters: _Parameters) -> Task:
+    given = _DEFAULTS | parameters
+    if not given["rules"]:
         raise UsageError("Name the rules, as in `tilewright(rules=GAME+VARIANT,players=2)`.")
-    return task_for([unquote(item) for item in rules.split("+")], players, reward or None, max_steps or None, backend)
+    rules = [unquote(item) for item in given["rules"].split("+")]
+    return task_for(rules, given["players"], given["reward"] or None, given["max_steps"] or None, given["backend"])
 
 
-def _parameters_of(task: Task) -> dict[str, Any]:
+def _parameters_of(task: Task) -> _Parameters:
     """OpenSpiel saves a game as `name(key=value,...)`, so those signs are escaped in the rules, as in a URL."""
     runtime, selection = task.encoding.runtime, task.encoding.runtime.selection
     settings = (f"{module}.{name}={value}" for module, name, value in selection.settings)
     rules = "+".join(quote(str(item)) for item in (*selection.names, *selection.files, *settings))
     backend = "auto" if runtime.backend == "native" else runtime.backend
-    return dict(zip(_DEFAULTS, (rules, task.encoding.players, task.reward, task.max_steps, backend), strict=True))
+    return _Parameters(
+        rules=rules, players=task.encoding.players, reward=task.reward, max_steps=task.max_steps, backend=backend
+    )
 
 
-def _game_type(players: tuple[int, int], has_secrets: bool, is_zero_sum: bool, has_chance: bool) -> Any:
+def _game_type(players: tuple[int, int], has_secrets: bool, is_zero_sum: bool, has_chance: bool) -> pyspiel.GameType:
     return _Kind(
         short_name="tilewright",
         long_name="A game in the tilewright rules language",
@@ -62,13 +77,13 @@ def _game_type(players: tuple[int, int], has_secrets: bool, is_zero_sum: bool, h
 
 
 def _has_secrets(program: Program) -> bool:
-    """Hidden tiles that are more than one bag, or a step that all take at once."""
-    return bool(program.sizes["HAS_SECRETS"]) or program.has_simultaneous_steps
+    """Tell whether a player can know more than another, through hidden tiles or a step that all take at once."""
+    return program.has_secrets or program.has_simultaneous_steps
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, source: Task | dict[str, Any]) -> None:
-        """`pyspiel.load_game` passes parameters."""
+    def __init__(self, source: Task | _Parameters) -> None:
+        """Make the game from a task, or from the parameters that `pyspiel.load_game` passes."""
         task = source if isinstance(source, Task) else _task_named(source)
         encoding, program = task.encoding, task.encoding.runtime.program
         is_zero_sum = task.reward == "win" and encoding.players > 1
@@ -95,8 +110,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> SpielState:
         return SpielState(self, Episode(self._task, None), Recall())
 
-    def make_py_observer(self, kind: Any = None, params: dict[str, Any] | None = None) -> SpielObserver:
-        if not isinstance(kind, pyspiel.IIGObservationType):  # OpenSpiel may pass the parameters alone
+    def make_py_observer(
+        self, kind: pyspiel.IIGObservationType | None = None, params: Mapping[str, object] | None = None
+    ) -> SpielObserver:
+        if not isinstance(kind, pyspiel.IIGObservationType):  # OpenSpiel may pass the parameters alone.
             kind, params = pyspiel.IIGObservationType(perfect_recall=False), kind or params
         if params or not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
             raise UsageError(
@@ -116,7 +133,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         match, begun = self._episode.match, self._episode.begun
         lines = [] if match.dealt is None else ["(dealt anew)"]
         lines += [match.runtime.notation.move(played.keys) for played in match.history()]
-        return "; ".join([*lines, self._episode.numbering.text(begun, match.reading())] if begun else lines)
+        return "; ".join([*lines, self._episode.numbering.text(begun, match.state_reader())] if begun else lines)
 
     @property
     def game(self) -> Game:
@@ -124,11 +141,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return Game(self._episode.match).clone()
 
     def move_of(self, action: int) -> str:
-        """The text of an action in this position, with `_` for what later actions choose."""
+        """Return the text of an action in this position, with `_` for what later actions choose."""
         return self._episode.text(action, self._episode.numbering)
 
     def actions_of(self, move: str) -> list[int]:
-        """The actions that play a legal move."""
+        """Return the actions that play a legal move."""
         return self._episode.path_of(move)
 
     def current_player(self) -> int:
@@ -157,9 +174,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._episode.text(action, encoding.draws if player == pyspiel.PlayerId.CHANCE else encoding.moves)
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
-        """A state that the player cannot tell from this one. Where that hides something, its history is empty."""
+        """Return a state that the player cannot tell from this one. If anything was hidden, its history is empty."""
         episode, seat = self._episode, _seat(self._episode, player)
-        has_hidden_tiles = episode.match.runtime.program.sizes["HAS_SECRETS"]
+        has_hidden_tiles = episode.match.runtime.program.has_secrets
         if not has_hidden_tiles and not episode.match.unfinished_together() and episode.begun == episode.begun_by(seat):
             clone: SpielState = self.clone()
             return clone
@@ -168,11 +185,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class SpielObserver:
+    """Gives OpenSpiel a player's observation or, if it `remembers`, that player's information state."""
+
     def __init__(self, task: Task, remembers: bool, is_private: bool) -> None:
         observer = task.encoding.observer
         layout, self._size = dict(observer.layout), observer.size
         if remembers:
-            add_part(layout, "out_of_sight", (observer.program.sizes["DESIGNS"] - 1,), "number")
+            add_part(layout, "out_of_sight", (len(observer.program.designs),), "number")
         self._remembers, self._is_private = remembers, is_private
         self.tensor = np.zeros(size_of(layout), np.float32)
         self.dict = {name: self.tensor[part.where].reshape(part.shape or 1) for name, part in layout.items()}
@@ -182,7 +201,7 @@ class SpielObserver:
         seat = _seat(episode, player) if self._is_private else 0
         self.tensor[: self._size] = episode.observation(seat)
         if self._remembers:
-            self.tensor[self._size :] = out_of_sight(episode.seen_by(seat).reading(), seat)
+            self.tensor[self._size :] = episode.seen_by(seat).state_reader().out_of_sight(seat)
 
     def string_from(self, state: SpielState, player: int) -> str:
         episode = state._episode
@@ -190,7 +209,7 @@ class SpielObserver:
         if self._remembers:
             return state._recall.text(episode, seat)
         head = {"player": seat - 1 if seat else None, "begun": episode.begun_by(seat)}
-        return json.dumps(head | view_of(episode.seen_by(seat).reading(), seat), separators=(",", ":"))
+        return json.dumps(head | view_of(episode.seen_by(seat).state_reader(), seat), separators=(",", ":"))
 
 
 def _seat(episode: Episode, player: int) -> int:

@@ -18,6 +18,8 @@ REWARDS = ("win", "score")
 
 
 class Encoding:
+    """The action numbers and observations of some rules for a number of players. Copies of a game share it."""
+
     def __init__(self, runtime: Runtime, players: int) -> None:
         self.runtime, self.players = runtime, players
         self.moves = Numbering(runtime.notation, players, for_chance=False)
@@ -33,21 +35,23 @@ class Encoding:
 
 @functools.lru_cache(maxsize=32)
 def encoding_for(runtime: Runtime, players: int) -> Encoding:
-    runtime.opening(players)  # refuses a number of players that the rules do not take
+    runtime.opening(players)  # This refuses a number of players that the rules do not take.
     return Encoding(runtime, players)
 
 
 @dataclass(frozen=True)
 class Task:
+    """A game as a learning problem: its encoding, what is rewarded, and when it is cut off."""
+
     encoding: Encoding
     reward: str
     max_steps: int
 
-    def returns(self, reading: StateReader) -> list[float]:
-        """What each player has earned so far. Wins add up to 0, and a sole winner gets 1."""
+    def returns(self, reader: StateReader) -> list[float]:
+        """Return what each player has earned so far. Wins add up to 0, and a sole winner gets 1."""
         if self.reward == "score":
-            return [float(score) for score in reading.by_seat("score")]
-        return _shares(reading.by_seat("is_winner"))
+            return [float(score) for score in reader.scores()]
+        return _shares(reader.has_won())
 
 
 def _shares(has_won: Sequence[int]) -> list[float]:
@@ -70,5 +74,5 @@ def task_for(rules: RulesName, players: int, reward: str | None, max_steps: int 
     return Task(
         encoding,
         reward or ("score" if players == 1 else "win"),
-        int(max_steps or 1000 + 50 * runtime.program.sizes["TILE_COUNT"]),
+        int(max_steps or 1000 + 50 * runtime.program.tile_count),
     )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["load"]
 
-with contextlib.suppress(UsageError):  # `load` says what is missing
+with contextlib.suppress(UsageError):  # `load` says what is missing.
     require_extra("openspiel", "An OpenSpiel game", "pyspiel")
     import_module("tilewright.adapters._spiel")
 
@@ -28,7 +28,7 @@ def load(
     max_steps: int | None = None,
     backend: str = "auto",
 ) -> SpielGame:
-    """A sequential `pyspiel.Game` with explicit chance nodes.
+    """Return a sequential `pyspiel.Game` with explicit chance nodes.
 
     `reward` is `win` or `score`; the default is `win`, and `score` for one player. A game is cut off after
     `max_steps` actions, chance's included.

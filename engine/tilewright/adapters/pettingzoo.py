@@ -22,7 +22,7 @@ def env(
     render_mode: str | None = None,
     backend: str = "auto",
 ) -> Environment:
-    """An AEC environment with action masks, in which chance moves by itself.
+    """Return an AEC environment with action masks, in which chance moves by itself.
 
     `reward` is `win` or `score`; the default is `win`, and `score` for one player. A game is truncated after
     `max_steps` actions. `render_mode` is `ansi`, `human` or `rgb_array`.

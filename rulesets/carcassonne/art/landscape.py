@@ -1,11 +1,15 @@
 """Fields, roads, rivers, cities and monasteries. In grey, roads are light, rivers dark and cities walled."""
 
+from __future__ import annotations
+
 import math
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
-Data = dict[str, Any]
+if TYPE_CHECKING:
+    from tilewright._render.painter_types import PainterSegment, PainterTile
+
 _WATER, _BANK, _RIPPLE = "#3f86c2", "#24557f", "#cfe8f8"
 _DUST, _VERGE = "#faf3dc", "#6f5f3c"
 _STONE, _MORTAR = "#ddd5c2", "#4d4234"
@@ -44,33 +48,33 @@ def _stroke(path: str, colour: str, width: float, more: str = "") -> str:
     return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}"{more}/>'
 
 
-def _lot(tile: Data, x: int, y: int, sides: int) -> int:
-    """A die that always falls the same for one place on one tile."""
+def _roll(tile: PainterTile, x: int, y: int, sides: int) -> int:
+    """Roll a die that always falls the same for one place on one tile."""
     return zlib.crc32(f"{tile['id']} {x} {y}".encode()) % sides
 
 
-def _of_kind(tile: Data, *kinds: str) -> list[Data]:
+def _of_kind(tile: PainterTile, *kinds: str) -> list[PainterSegment]:
     return [segment for segment in tile["segments"] if segment["kind"] in kinds]
 
 
-def field(segment: Data, tile: Data) -> str:
+def field(segment: PainterSegment, tile: PainterTile) -> str:
     plants = []
     for x, y, clearance in segment["room"]:
-        lot = _lot(tile, x, y, 8)
-        if lot < 3:
-            plants.append(_sprite("tree" if lot < 2 and clearance >= 11 else "grass", x, y))
+        roll = _roll(tile, x, y, 8)
+        if roll < 3:
+            plants.append(_sprite("tree" if roll < 2 and clearance >= 11 else "grass", x, y))
     return "".join(plants)
 
 
-def road(segment: Data, tile: Data) -> str | None:
+def road(segment: PainterSegment, tile: PainterTile) -> str | None:
     if not segment["path"]:
         return None
     path = segment["path"]
     return _bridge(segment, tile) + _stroke(path, _VERGE, 9.5) + _stroke(path, _DUST, 7)
 
 
-def _bridge(segment: Data, tile: Data) -> str:
-    """Where the road passes over a river or over another road."""
+def _bridge(segment: PainterSegment, tile: PainterTile) -> str:
+    """Draw a bridge where the road passes over a river or over another road."""
     beneath = tile["segments"][: tile["segments"].index(segment)]
     crossed = [s for s in beneath if s["kind"] == "river" or (s["kind"] == "road" and len(s["ports"]) > 1)]
     points = [point for other in crossed for point in other["along"]]
@@ -82,7 +86,7 @@ def _bridge(segment: Data, tile: Data) -> str:
     return _stroke(deck, _MORTAR, 17) + _stroke(deck, "#b9ae98", 14.5)
 
 
-def river(segment: Data, tile: Data) -> str | None:
+def river(segment: PainterSegment, tile: PainterTile) -> str | None:
     if not segment["path"]:
         return None
     path, (x, y) = segment["path"], segment["along"][-1]
@@ -100,7 +104,7 @@ def river(segment: Data, tile: Data) -> str | None:
     return bank + _stroke(path, _BANK, 18) + _stroke(path, _WATER, 15) + water + _stroke(ripples, _RIPPLE, 1.1)
 
 
-def city(segment: Data, tile: Data) -> str | None:
+def city(segment: PainterSegment, tile: PainterTile) -> str | None:
     if not segment["path"]:
         return None
     wall, along = segment["edge"], segment["along"]
@@ -110,14 +114,14 @@ def city(segment: Data, tile: Data) -> str | None:
         parts += [_stroke(wall, _MORTAR, 6.5), _stroke(wall, _STONE, 4.5), battlements]
     ends = [other["along"][-1] for other in _of_kind(tile, "road") if other["meets"] == "city"]
     gates = [end for end in ends if any(math.dist(end, point) < 3 for point in along)]
-    buildings = [(y, x, ("house", "gable", "house", "hall")[_lot(tile, x, y, 4)]) for x, y, _ in segment["room"]]
+    buildings = [(y, x, ("house", "gable", "house", "hall")[_roll(tile, x, y, 4)]) for x, y, _ in segment["room"]]
     buildings += [(y, x, "gate") for x, y in gates]
     buildings += [(y, x, "tower") for x, y in _towers(segment, tile, gates)]
     return "".join(parts + [_sprite(name, x, y) for y, x, name in sorted(buildings)])
 
 
-def _towers(city: Data, tile: Data, gates: list[list[int]]) -> list[list[int]]:
-    """None stands where it would hide the gap between two cities, or a river."""
+def _towers(city: PainterSegment, tile: PainterTile, gates: list[list[int]]) -> list[list[int]]:
+    """Choose places for towers. No tower may hide a river, or the gap between two cities."""
     in_the_way = gates + [p for other in _of_kind(tile, "city", "river") if other != city for p in other["along"]]
     towers: list[list[int]] = []
     for point in city["along"]:
@@ -127,13 +131,13 @@ def _towers(city: Data, tile: Data, gates: list[list[int]]) -> list[list[int]]:
     return towers
 
 
-def monastery(segment: Data, tile: Data) -> str:
+def monastery(segment: PainterSegment, tile: PainterTile) -> str:
     x, y = segment["point"]
     return _sprite("monastery", x, max(y, 25))
 
 
-def hamlet(tile: Data) -> str:
-    """It shows that roads end here."""
+def hamlet(tile: PainterTile) -> str:
+    """Draw a hamlet, which shows that roads end here."""
     stubs = [segment for segment in _of_kind(tile, "road") if len(segment["ports"]) == 1]
     ends = [stub["along"][-1] for stub in stubs if stub["meets"] in ("road", "river", None)]
     if not ends:

@@ -1,7 +1,12 @@
 """What is printed on a segment: pennants, inns, cathedrals and goods."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tilewright._render.painter_types import PainterFact
 
 _OUTLINED = '<g stroke="#33291d" stroke-width=".8">{}</g>'
 _SHIELD = '<path d="M-7-8H7v8q0 6-7 9-7-3-7-9z" fill="#1f4f9e" stroke="#fff" stroke-width="1.6"/>'
@@ -27,14 +32,14 @@ _GOODS = {
 }
 
 
-def pennants(fact: dict[str, Any]) -> str:
+def pennants(fact: PainterFact) -> str:
     if fact["value"] == 1:
         return _SHIELD + '<path d="M-6 0 0-5l6 5v3.5L0-1.5-6 3.5z" fill="#fff"/>'
     count = f'<text y="3" font-size="10" font-weight="bold" text-anchor="middle" fill="#fff">{fact["value"]}</text>'
     return _SHIELD + count
 
 
-def goods(fact: dict[str, Any]) -> str | None:
+def goods(fact: PainterFact) -> str | None:
     sign = _GOODS.get(str(fact["value"]))
     return sign and _OUTLINED.format(f'<circle r="9.5" fill="#fffcf4"/>{sign}')
 

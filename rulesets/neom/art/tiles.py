@@ -1,12 +1,16 @@
 """A Neom tile: its roads, its building, a plate with its name and price, and its yields in the corners."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict, cast
 
 from .sprites import BUILDINGS, DEFS, INK, SIGNS, sprite
 
-Data = dict[str, Any]
+if TYPE_CHECKING:
+    from tilewright._render.painter_types import PainterSegment, PainterTile
+
 _GROUNDS = {
     "resource": "#d9c49a",
     "residential": "#b4d78c",
@@ -16,7 +20,9 @@ _GROUNDS = {
     **dict.fromkeys(("flood", "fire", "crime"), "#e9aaa0"),
 }
 _ARMS = {"N": "M50 0V50", "E": "M100 50H50", "S": "M50 100V50", "W": "M0 50H50"}
-_LOT = '<rect x="22" y="19" width="56" height="49" rx="9" fill="#ebe7dc" stroke="#4c4d55" stroke-width="2.5"/>'
+_BUILDING_PLOT = (
+    '<rect x="22" y="19" width="56" height="49" rx="9" fill="#ebe7dc" stroke="#4c4d55" stroke-width="2.5"/>'
+)
 _RAW = ("wood", "stone", "coal", "ore", "oil", "gas")
 _LUXURIES = ("electronics", "jewelry", "cars")
 _MAX_GOODS = 3
@@ -25,8 +31,27 @@ _FACTS = ("deck", "players", "type", "points", "cost", "needs", "after", "produc
 _SIGNS = ("pollutes", "power", "protects")
 
 
+class _Facts(TypedDict, total=False):
+    """What Neom's rules declare that a tile shows. Whatever is 0, no or empty is missing."""
+
+    deck: str
+    type: str
+    points: int
+    cost: int
+    needs: list[list[str]]
+    after: list[list[str]]
+    produces: list[str]
+    income: int
+    payout: int
+    protects: list[str]
+
+
+def _facts(tile: PainterTile) -> _Facts:
+    return cast("_Facts", tile["facts"])
+
+
 def _text(words: str, x: float, y: float, size: float, width: float, fill: str = INK, bold: bool = False) -> str:
-    """Centred. What is too long gets smaller, and then shorter."""
+    """Write centred text. What is too long gets smaller, and then shorter."""
     letter = 0.66 if bold else 0.58
     most = int(width / (letter * 5))
     words = words if len(words) <= most else words[: most - 1] + "\u2026"
@@ -35,11 +60,11 @@ def _text(words: str, x: float, y: float, size: float, width: float, fill: str =
     return f'<text x="{x}" y="{y}" {style}>{escape(words)}</text>'
 
 
-def ground(tile: Data) -> str:
-    return f'<rect width="100" height="100" fill="{_GROUNDS.get(tile["facts"].get("type"), "#d8d6d0")}"/>'
+def ground(tile: PainterTile) -> str:
+    return f'<rect width="100" height="100" fill="{_GROUNDS.get(_facts(tile).get("type", ""), "#d8d6d0")}"/>'
 
 
-def road(segment: Data, tile: Data) -> str:
+def road(segment: PainterSegment, tile: PainterTile) -> str:
     path = "".join(_ARMS[side] for side in segment["ports"])
     return (
         f'<g fill="none"><path d="{path}" stroke="#f1eee6" stroke-width="15"/>'
@@ -48,15 +73,15 @@ def road(segment: Data, tile: Data) -> str:
     )
 
 
-def face(tile: Data) -> str:
-    facts = tile["facts"]
+def face(tile: PainterTile) -> str:
+    facts = _facts(tile)
     kind = facts.get("type", "")
     building = sprite(kind, 50, 43) if kind in BUILDINGS else _text(kind, 50, 47, 10, 50)
-    return _LOT + building + _plate(tile) + _points(tile) + _goods(facts.get("produces", [])) + _yields(facts)
+    return _BUILDING_PLOT + building + _plate(tile) + _points(tile) + _goods(facts.get("produces", [])) + _yields(facts)
 
 
-def _plate(tile: Data) -> str:
-    facts = tile["facts"]
+def _plate(tile: PainterTile) -> str:
+    facts = _facts(tile)
     price = [f"${facts['cost']}"] if "cost" in facts else []
     price += ["/".join(options) for options in facts.get("needs", ())]
     terms = [" + ".join(price)] * bool(price) + [f"after {'/'.join(ids)}" for ids in facts.get("after", ())]
@@ -67,9 +92,9 @@ def _plate(tile: Data) -> str:
     return plate + name + (_text(", ".join(terms), 50, 78.3, 7, 89, ink) if terms else "")
 
 
-def _points(tile: Data) -> str:
+def _points(tile: PainterTile) -> str:
     """A star stands for an effect of the tile's own."""
-    label = f"{tile['facts'].get('points', '')}{'*' * bool(tile['effects'])}"
+    label = f"{_facts(tile).get('points', '')}{'*' * bool(tile['effects'])}"
     if not label:
         return ""
     badge = f'<path d="M13 2l10 5.5v11L13 24 3 18.5v-11z" fill="#fffcf4" stroke="{INK}" stroke-width="1.2"/>'
@@ -93,9 +118,9 @@ def _goods(goods: list[str]) -> str:
     return "".join(parts)
 
 
-def _yields(facts: Data) -> str:
-    """Coins to the left, round once and square in each generation; signs to the right."""
-    coins = [(facts[name], radius) for name, radius in (("payout", 7), ("income", 1.5)) if name in facts]
+def _yields(facts: _Facts) -> str:
+    """Draw coins on the left and signs on the right. A round coin is paid once, a square one in each generation."""
+    coins = [(amount, radius) for amount, radius in ((facts.get("payout"), 7), (facts.get("income"), 1.5)) if amount]
     parts = []
     for column, (amount, radius) in enumerate(coins):
         box = f'x="{3 + 19 * column}" y="83.5" width="17" height="14" rx="{radius}"'

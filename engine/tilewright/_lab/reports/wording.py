@@ -1,18 +1,14 @@
-"""Findings in plain sentences, and as the cells of tables."""
+"""Puts findings into plain sentences."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
-from tilewright._display.blocks import Grid
 from tilewright._errors import listing
+from tilewright._lab.result_types import DifferenceRow, MeanRow, SideData, SideFindings, UsageRow
 
-if TYPE_CHECKING:
-    from tilewright._lab.findings import Entry
-
-_HOPELESS = 50  # times the games played
-_KINDS = {
+_HOPELESS = 50  # A difference is not worth settling if that takes more than so many times the games played.
+COUNTER_KINDS = {
     "action": "action",
     "payment": "payment",
     "add": "addition",
@@ -23,12 +19,12 @@ _KINDS = {
 }
 
 
-def rules_text(side: Entry) -> str:
-    return side["rules"] if isinstance(side["rules"], str) else " + ".join(side["rules"])
+def rules_text(rules: str | list[str]) -> str:
+    return rules if isinstance(rules, str) else " + ".join(rules)
 
 
-def side_title(side: Entry) -> str:
-    return ", ".join(f"{name}={value}" for name, value in side["settings"].items()) or rules_text(side)
+def side_title(side: SideData) -> str:
+    return ", ".join(f"{name}={value}" for name, value in side["settings"].items()) or rules_text(side["rules"])
 
 
 def amount(value: float | None, is_rate: bool = False, signed: bool = False) -> str:
@@ -41,23 +37,24 @@ def amount(value: float | None, is_rate: bool = False, signed: bool = False) -> 
     )
 
 
-def interval(row: Entry, signed: bool = True) -> str:
-    return " to ".join(amount(row[end], row.get("is_rate", True), signed) for end in ("low", "high"))
+def interval(row: DifferenceRow | MeanRow, signed: bool = True) -> str:
+    return " to ".join(amount(end, row["is_rate"], signed) for end in (row["low"], row["high"]))
 
 
 def _about(games: int) -> str:
-    """Rounded up to two digits."""
+    """Write a number of games, rounded up to two significant digits."""
     step: int = 10 ** max(len(str(games)) - 2, 0)
     return f"{-(-games // step) * step:,}"
 
 
-def summary_of(findings: Entry) -> list[str]:
-    compared = findings["sides"][1:]
+def summary_of(sides: list[SideFindings], games: int) -> list[str]:
+    """Say what changed between the first side and each of the others."""
+    compared = sides[1:]
     if len(compared) == 1:
-        sentences = _in_full(compared[0]["metrics"], findings["games"])
+        sentences = _in_full(compared[0]["metrics"], games)
     else:
         sentences = [f"{side_title(side)}: {_in_short(side['metrics'])}" for side in compared]
-        sentences += _open_questions(compared, findings["games"])
+        sentences += _open_questions(compared, games)
     tested = sum(row["verdict"] != "same" for side in compared for row in side["metrics"])
     if tested > 1:
         sentences.append(
@@ -67,7 +64,7 @@ def summary_of(findings: Entry) -> list[str]:
     return sentences
 
 
-def _in_full(rows: list[Entry], games: int) -> list[str]:
+def _in_full(rows: list[DifferenceRow], games: int) -> list[str]:
     if not rows or all(row["verdict"] == "same" for row in rows):
         return ["Nothing changed: every figure was the same in every game."]
     sentences = [
@@ -79,7 +76,7 @@ def _in_full(rows: list[Entry], games: int) -> list[str]:
     noise = sorted((row for row in rows if row["verdict"] == "noise"), key=lambda row: row["games_needed"] or 10**99)
     near = [row for row in noise if 0 < (row["games_needed"] or 0) <= _HOPELESS * games]
     if near:
-        parts = (f"the {row['label']} ({_about(row['games_needed'])})" for row in near)
+        parts = (f"the {row['label']} ({_about(row['games_needed'] or 0)})" for row in near)
         sentences.append(
             f"Within noise, with the games that would settle a difference of the size seen: {listing(parts, most=99)}."
         )
@@ -90,11 +87,11 @@ def _in_full(rows: list[Entry], games: int) -> list[str]:
     return sentences
 
 
-def _labels(rows: list[Entry]) -> str:
+def _labels(rows: list[DifferenceRow]) -> str:
     return listing((f"the {row['label']}" for row in rows), most=99)
 
 
-def _in_short(rows: list[Entry]) -> str:
+def _in_short(rows: list[DifferenceRow]) -> str:
     if all(row["verdict"] == "same" for row in rows):
         return "the same in every game."
     changes = [
@@ -105,19 +102,18 @@ def _in_short(rows: list[Entry]) -> str:
     return f"{', '.join(changes)}; the rest is within noise." if changes else "all within noise."
 
 
-def _open_questions(sides: list[Entry], games: int) -> list[str]:
-    rows = [(row["games_needed"], row["label"], side_title(side)) for side in sides for row in side["metrics"]]
-    near = sorted(row for row in rows if 0 < (row[0] or 0) <= _HOPELESS * games)[:3]
+def _open_questions(sides: list[SideFindings], games: int) -> list[str]:
+    rows = [(row["games_needed"] or 0, row["label"], side_title(side)) for side in sides for row in side["metrics"]]
+    near = sorted(row for row in rows if 0 < row[0] <= _HOPELESS * games)[:3]
     parts = [f"the {label} at {title} ({_about(needed)} games)" for needed, label, title in near]
     return [f"Nearest to being settled: {'; '.join(parts)}."] if parts else []
 
 
-def warnings_of(findings: Entry, max_moves: int) -> list[str]:
-    """Of games that do not end, and of what never fired in the variants in focus."""
+def warnings_of(sides: list[SideFindings], focus: Collection[str], games: int, max_moves: int) -> list[str]:
+    """Warn of games that did not end, and of lines of the variants in focus that never fired."""
     warnings: dict[str, list[str]] = {}
-    games, sides = findings["games"], findings["sides"]
     for side in sides:
-        own = _never_fired(side["usage"], findings["focus"], games)
+        own = _never_fired(side["usage"], focus, games)
         if side["truncated"]:
             own.append(f"{side['truncated']:,} of {games:,} games did not end within {max_moves:,} moves")
         for warning in own:
@@ -128,7 +124,7 @@ def warnings_of(findings: Entry, max_moves: int) -> list[str]:
     ]
 
 
-def _never_fired(usage: list[Entry], focus: Collection[str], games: int) -> list[str]:
+def _never_fired(usage: list[UsageRow], focus: Collection[str], games: int) -> list[str]:
     warnings = []
     for name in sorted(focus):
         rows = [row for row in usage if row["by"] == name]
@@ -137,7 +133,7 @@ def _never_fired(usage: list[Entry], focus: Collection[str], games: int) -> list
             warnings.append(f"`{name}` never fired in {games:,} games")
             continue
         for row in idle:
-            what = f"The {_KINDS[row['kind']]} `{row['rule']}` of `{name}`, line {row['line']},"
+            what = f"The {COUNTER_KINDS[row['kind']]} `{row['rule']}` of `{name}`, line {row['line']},"
             if row["kind"] != "action":
                 warnings.append(f"{what} never fired")
             elif row["available"]:
@@ -145,85 +141,3 @@ def _never_fired(usage: list[Entry], focus: Collection[str], games: int) -> list
             else:
                 warnings.append(f"{what} was never legal")
     return warnings
-
-
-def metric_grid(side: Entry) -> Grid:
-    verdicts = {"changed": "changed", "noise": "within noise", "same": "same"}
-    rows = [
-        [
-            row["label"],
-            *(amount(row[key], row["is_rate"], key == "difference") for key in ("a", "b", "difference")),
-            interval(row),
-            verdicts[row["verdict"]],
-        ]
-        for row in side["metrics"]
-    ]
-    return Grid(["", "A", "B", "difference", "95% interval", ""], rows, range(1, 5))
-
-
-def mean_grid(side: Entry) -> Grid:
-    rows = [
-        [row["label"], amount(row["mean"], row["is_rate"]), interval(row, signed=False)]
-        for row in side["means"]
-        if row["mean"] or not row["name"].startswith(("truncated", "points_"))
-    ]
-    return Grid(["", "mean", "95% interval"], rows, range(1, 3))
-
-
-def usage_grid(side: Entry) -> Grid:
-    rows = [
-        [
-            row["by"],
-            _KINDS[row["kind"]],
-            row["rule"],
-            str(row["line"]),
-            amount(row["available"]),
-            amount(row["used"]),
-            f"{row['games_used']:.0%}",
-            "?" if row["points"] is None else amount(row["points"] or None, signed=True),
-        ]
-        for row in side["usage"]
-    ]
-    return Grid(["by", "", "rule", "line", "available", "used", "in games", "points"], rows, range(3, 8))
-
-
-def focus_grid(findings: Entry) -> Grid:
-    """The usage of the variants in focus, for every side."""
-    rows = [
-        [side_title(side), *row]
-        for side in findings["sides"]
-        for row in usage_grid(side).rows
-        if row[0] in findings["focus"]
-    ]
-    return Grid(["", *usage_grid(findings["sides"][0]).headers], rows, range(4, 9))
-
-
-def tile_grid(side: Entry) -> Grid:
-    rows = [
-        [
-            row["tile"],
-            *(f"{row[key]:,}" for key in ("offered", "picked", "built")),
-            amount(row["win_rate"], True),
-            interval(row, signed=False) if row["built"] else "",
-        ]
-        for row in side["tiles"]
-        if row["offered"] or row["built"]
-    ]
-    return Grid(["tile", "offered", "picked", "built", "builders' win rate", "95% interval"], rows, range(1, 6))
-
-
-def sweep_grid(sides: Sequence[Entry], names: Sequence[str] = ("mean_score", "margin", "win_rate_p1")) -> Grid:
-    """A row for each side, with the differences from the first. A star marks a change."""
-    labels = {row["name"]: row["label"] for row in sides[0]["means"] if row["name"] in names}
-    rows = [
-        [side_title(sides[0])] + [amount(r["mean"], r["is_rate"]) for r in sides[0]["means"] if r["name"] in labels]
-    ]
-    for side in sides[1:]:
-        found = {row["name"]: row for row in side["metrics"]}
-        rows.append([side_title(side)] + [_difference(found[name]) if name in found else "" for name in labels])
-    return Grid(["", *labels.values()], rows, range(1, 1 + len(labels)))
-
-
-def _difference(row: Entry) -> str:
-    star = "*" if row["verdict"] == "changed" else ""
-    return f"{amount(row['difference'], row['is_rate'], True)} ({interval(row)}){star}"

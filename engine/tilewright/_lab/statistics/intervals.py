@@ -1,4 +1,4 @@
-"""Intervals and tests, from sums."""
+"""Works out confidence intervals and significance tests from sums."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
 
-from scipy import special  # scipy.stats takes a second longer to import
+from scipy import special  # Importing scipy.stats would take a second longer.
 
 LEVEL = 0.95
 POWER = 0.8
@@ -18,12 +18,12 @@ class Estimate:
     mean: float
     low: float
     high: float
-    p: float  # of a mean at least this far from 0, if the true one were 0
-    deviation: float  # of one game
+    p: float  # This is the chance of a mean at least so far from 0, if the true mean were 0.
+    deviation: float  # This is the standard deviation of a single game.
 
 
 def estimate(games: int, total: int, squares: int, scale: int, of_rates: bool = False) -> Estimate:
-    """Student's t interval. Differences of rates get two games more, one of them split between +1 and -1.
+    """Return Student's t interval. Differences of rates get two games more, one of them split between +1 and -1.
 
     That is the adjustment of Agresti and Min (2005). Without it, rare events give intervals that are far too narrow.
     """
@@ -37,12 +37,12 @@ def estimate(games: int, total: int, squares: int, scale: int, of_rates: bool = 
     if error:
         p = 2 * float(special.stdtr(games - 1, -abs(centre) / error))
     else:
-        p = 2.0 ** (1 - min(games, 1000)) if total else 1.0  # the same in every game: a sign test
+        p = 2.0 ** (1 - min(games, 1000)) if total else 1.0  # All games agree, so this is a sign test.
     return Estimate(mean, min(mean, centre - reach), max(mean, centre + reach), p, deviation)
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Each p, allowing for the others."""
+    """Adjust each p-value for the number of tests, by Holm's method."""
     adjusted, highest = [1.0] * len(ps), 0.0
     for rank, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         highest = adjusted[index] = max(highest, min(1.0, (len(ps) - rank) * ps[index]))
@@ -50,7 +50,7 @@ def holm(ps: Sequence[float]) -> list[float]:
 
 
 def games_to_settle(found: Estimate, compared: int) -> int | None:
-    """How many games would show a difference of this size four times in five, among so many metrics."""
+    """Return how many games would show a difference of this size four times in five, among so many metrics."""
     if not found.mean:
         return None
     z = float(special.ndtri(1 - (1 - LEVEL) / (2 * compared)) + special.ndtri(POWER))
@@ -58,7 +58,10 @@ def games_to_settle(found: Estimate, compared: int) -> int | None:
 
 
 def win_rate(sums: Sequence[int], scale: int) -> tuple[float, float, float] | None:
-    """Wilson's interval. Players of one game are not independent, so their number is the one that fits the variance."""
+    """Return a win rate with Wilson's interval.
+
+    The players of one game are not independent, so the size of the sample is taken to be what fits the variance.
+    """
     count, wins, count_squares, win_squares, products = sums
     if not count:
         return None

@@ -4,26 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._lab.watching import Watched
+from tilewright._runtime.autoplay.usage import Usage
 
+# Sums are arrays of Python's integers, which cannot overflow, though numpy has no type to say so.
 Numbers: TypeAlias = NDArray[Any]
-Highlight = tuple[tuple[int, int, int], int, int]  # how much the variant mattered, less the game's number, and the side
 HIGHLIGHTS = 3
-_LARGEST_FOR_64_BITS = 10**7  # so that a chunk's squares add up safely
+_LARGEST_FOR_64_BITS = 10**7  # The squares of larger values could overflow when a chunk is added up.
+
+
+class Highlight(NamedTuple):
+    """A game in which the variants mattered, and which the report may show."""
+
+    impact: tuple[int, int, int]  # These are the changes in the variants' points, in their uses, and in the scores.
+    game_number: int
+    side: int
 
 
 @dataclass(frozen=True, slots=True)
 class SideSums:
-    # By metric, over the games in which both this side and the first have a value.
-    pairs: Numbers  # rows: games, the first side's values, this side's, their squares, squares of the differences
-    counters: Numbers  # rows: times available, times used, games in which used, points, games with unknown points
-    offered: Numbers  # by design
-    picked: Numbers  # by design, the rows of `_wins`
+    """The sums over the games of one side."""
+
+    # This has a column for each metric, summed over the games in which this side and the first both have a value.
+    # Its rows are the games, the first side's values, this side's, their squares, and the squares of the differences.
+    pairs: Numbers
+    # This has a column for each counter. Its rows are the times available, the times used, the games with a use,
+    # the points, and the games in which the points are unknown.
+    counters: Numbers
+    offered: Numbers  # This has one number for each design.
+    picked: Numbers  # This and `built` have a column for each design, and the rows that `_wins` gives.
     built: Numbers
 
     def plus(self, other: SideSums) -> SideSums:
@@ -42,19 +55,19 @@ class StudySums:
 
 
 def best_of(highlights: list[Highlight]) -> list[Highlight]:
-    return sorted(highlights, reverse=True)[:HIGHLIGHTS]
+    return sorted(highlights, key=lambda own: (own.impact, -own.game_number, own.side), reverse=True)[:HIGHLIGHTS]
 
 
 def side_sums(
     first: Sequence[Sequence[int | None]],
     own: Sequence[Sequence[int | None]],
-    watched: Sequence[Watched],
+    usage: Sequence[Usage],
     shares: Sequence[Sequence[int]],
 ) -> SideSums:
-    """Each argument has a row for each game. `shares` is empty for a game that did not end."""
+    """Add up some games. Each argument has a row for each game; that of `shares` is empty if it did not end."""
 
     def column(name: str) -> Numbers:
-        return np.array([getattr(game, name) for game in watched], dtype=np.int64)
+        return np.array([getattr(game, name) for game in usage], dtype=np.int64)
 
     used = column("used")
     counters = [column("available"), used, used > 0, column("points"), column("essential")]
@@ -70,7 +83,7 @@ def _totals(rows: Sequence[Numbers]) -> Numbers:
 
 
 def _pairs(first: Sequence[Sequence[int | None]], own: Sequence[Sequence[int | None]]) -> Numbers:
-    a, b = np.array(first, dtype=float), np.array(own, dtype=float)  # None becomes NaN
+    a, b = np.array(first, dtype=float), np.array(own, dtype=float)  # None becomes NaN.
     both = ~np.isnan(a + b)
     a, b = (np.where(both, values, 0).astype(np.int64) for values in (a, b))
     if max(abs(a).max(), abs(b).max()) > _LARGEST_FOR_64_BITS:
@@ -79,7 +92,7 @@ def _pairs(first: Sequence[Sequence[int | None]], own: Sequence[Sequence[int | N
 
 
 def _wins(seats: Numbers, shares: Numbers) -> Numbers:
-    """For each design: players, their wins, and what the variance of the one over the other needs."""
+    """Sum for each design the players who had it, their wins, the squares of both, and their product."""
     took_part = [seats >> seat + 1 & 1 for seat in range(shares.shape[1])]
     count = sum(took_part, np.zeros_like(seats))
     wins = sum((bits * shares[:, [seat]] for seat, bits in enumerate(took_part)), np.zeros_like(seats))

@@ -74,5 +74,5 @@ class BotGame:
             match.apply(self.log[row], tuple(self.log[row + 1 : row + width]), match.next_number)
         return match
 
-    def reading(self) -> StateReader:
+    def state_reader(self) -> StateReader:
         return StateReader(self.runtime.notation, self.state)

@@ -47,10 +47,10 @@ def random_outcomes(runtime: Runtime, players: int, seeds: range, max_moves: int
         yield Outcomes(rows[::width], won, points)
 
 
-def outcome_of(reading: StateReader) -> Outcomes:
+def outcome_of(reader: StateReader) -> Outcomes:
     """Return the outcome of a single game."""
-    finished = reading.is_over()
-    points = (reading.points_in(category) for category in range(len(reading.program.categories)))
+    finished = reader.is_over()
+    points = (reader.points_in(category) for category in range(len(reader.program.categories)))
     return Outcomes(
-        [int(finished)], [[won] for won in reading.has_won()], [[[own * finished] for own in row] for row in points]
+        [int(finished)], [[won] for won in reader.has_won()], [[[own * finished] for own in row] for row in points]
     )

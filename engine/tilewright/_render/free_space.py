@@ -10,22 +10,24 @@ from tilewright._render.designs import DrawnSegment, SegmentShape
 from tilewright._render.outlines import INSIDE_RADIUS, Outlines
 
 _STEP = 5
-_GRID: list[Point] = [(x, y) for y in range(_STEP, 100, _STEP) for x in range(_STEP, 100, _STEP)]
+_LATTICE: list[Point] = [(x, y) for y in range(_STEP, 100, _STEP) for x in range(_STEP, 100, _STEP)]
 _LINE_RADIUS = 4
 _MARK_SIZE = 20
 _SCENERY_SIZE = 17
 
 
-class Room:
+class FreeSpace:
+    """The room on one unturned design, judged on a lattice of points."""
+
     def __init__(self, outlines: Outlines) -> None:
         self.outlines = outlines
         self.clearance = self._clearances()
         self.areas = self._areas()
-        self.stands = {segment: self._stand(segment) for segment in outlines.segments}
+        self.stands = {segment: self._stand(segment) for segment in outlines.segments}  # Figures stand here.
         self.marks: list[Point] = []
 
     def _clearances(self) -> dict[Point, float]:
-        """How far each point of the grid is from all that is drawn."""
+        """Return how far each point of the lattice is from all that is drawn."""
         outlines = self.outlines
         edges = points_along(curve for outline in outlines.of.values() for curve in outline.edge)
         lines = points_along(
@@ -43,12 +45,12 @@ class Room:
                 *point,
                 100 - max(point),
             )
-            for point in _GRID
+            for point in _LATTICE
         }
 
     def _areas(self) -> dict[DrawnSegment, list[Point]]:
         areas: dict[DrawnSegment, list[Point]] = {}
-        free = [point for point in _GRID if self.clearance[point] > 0]
+        free = [point for point in _LATTICE if self.clearance[point] > 0]
         for segment in self.outlines.with_shape(SegmentShape.WIDE, SegmentShape.PATCH):
             around = points_along(self.outlines.of[segment].path)[::2]
             areas[segment] = [point for point in free if encloses(around, point)]
@@ -77,14 +79,14 @@ class Room:
         middle = (sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points))
         return max(points, key=lambda point: min(self.clearance.get(point, 0), 18) - math.dist(point, middle) / 20)
 
-    def mark(self, segment: DrawnSegment | None) -> Point:
-        """Takes a place for a fact of this segment or of the tile, if possible one that no figure will hide."""
-        points, near = _GRID, CENTRE if segment is None else self.stands[segment]
+    def place_for_mark(self, segment: DrawnSegment | None) -> Point:
+        """Take a place for a fact of this segment or of the tile, if possible one that no figure will hide."""
+        points, near = _LATTICE, CENTRE if segment is None else self.stands[segment]
         if segment in self.areas:
             points = self.areas[segment] or points
         elif segment is not None:
             walled = {point for wide in self.outlines.with_shape(SegmentShape.WIDE) for point in self.areas[wide]}
-            points = [point for point in _GRID if point not in walled] or points
+            points = [point for point in _LATTICE if point not in walled] or points
         stands = list(self.stands.values())
 
         def merit(point: Point) -> float:
@@ -96,10 +98,10 @@ class Room:
         return self.marks[-1]
 
     def scenery(self, segment: DrawnSegment) -> list[tuple[Point, float]]:
-        """Points of an area that lie apart from each other and from the marks, each with its clearance."""
+        """Return points of an area that lie apart from each other and from the marks, each with its clearance."""
         chosen: dict[Point, float] = {}
         roomy = [point for point in self.areas.get(segment, ()) if self.clearance[point] >= 6]
-        # The odd multipliers shuffle the grid, so that scenery does not stand in rows.
+        # The odd multipliers shuffle the lattice, so that scenery does not stand in rows.
         for point in sorted(roomy, key=lambda p: (self.clearance[p] > 12, (p[0] * 37 + p[1] * 61 + len(roomy)) % 23)):
             if distance(point, chosen) >= _SCENERY_SIZE and distance(point, self.marks) >= _MARK_SIZE:
                 chosen[point] = self.clearance[point]
@@ -111,7 +113,7 @@ def _near_half(half: int) -> Point:
 
 
 def _flooded(free: list[Point], fillers: list[DrawnSegment]) -> dict[Point, DrawnSegment]:
-    """Each area spreads from its half sides, until it meets something drawn or another area."""
+    """Spread each area from its half sides until it meets something drawn or another area. Return who got what."""
     owners = {nearest(free, _near_half(half)): area for area in fillers for half in area.halves if free}
     open_points, queue = set(free) - owners.keys(), deque(owners)
     while queue:
