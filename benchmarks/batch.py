@@ -38,7 +38,7 @@ def main() -> None:
         print(f"{'':26}{'seconds':>16}{'ratio':>7}{'megabytes':>14}   for {SIZES[1]:,} and {SIZES[2]:,} records")
         for name, (suffix, *options) in works.items():
             seconds, peaks = [], []
-            for size in (1, *SIZES):  # the first run compiles, and the second measures the start
+            for size in (1, *SIZES):  # The first run compiles, and the second measures the start.
                 start = time.perf_counter()
                 peaks.append(peak_megabytes("score", folder / f"{size}{suffix}", *options))
                 seconds.append(time.perf_counter() - start)

@@ -20,12 +20,13 @@ def _words(arguments: tuple[object, ...], options: dict[str, object]) -> list[st
 
 
 def result_of(*arguments: object, **options: object) -> Any:
+    """Run a command, and return the JSON that it prints."""
     command = [sys.executable, "-m", "tilewright", *_words(arguments, options), "--json"]
     return json.loads(subprocess.check_output(command))
 
 
 def peak_megabytes(*arguments: object, **options: object) -> float:
-    """Not on Windows."""
+    """Run a command, and return the most memory that it used. This does not work on Windows."""
     command = [sys.executable, "-c", _WITH_PEAK_MEMORY, *_words(arguments, options)]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)

@@ -68,7 +68,7 @@ def memory(folder: Path) -> None:
 
 
 def api(rules: tilewright.Rules, games: int) -> tuple[float, float]:
-    """Games a second through `legal_moves` and `play`, and the microseconds for each listed move."""
+    """Measure the games a second through `legal_moves` and `play`, and the microseconds for each listed move."""
     generator, listed = random.Random(1), 0
     start = time.perf_counter()
     for seed in range(games):

@@ -6,9 +6,9 @@ python benchmarks/house_rules.py [--games 1000] [--bots greedy]
 from __future__ import annotations
 
 import argparse
-from typing import Any
 
 from commands import result_of
+from tilewright._lab.result_types import CompareData, DifferenceRow, UsageRow
 
 BASE = "carcassonne+river+inns+traders"
 RULES = (
@@ -24,15 +24,15 @@ METRICS = {
 }
 
 
-def cell(row: dict[str, Any]) -> str:
+def cell(row: DifferenceRow) -> str:
     scale, unit = (100, "%") if row["is_rate"] else (1, "")
     difference, reach = scale * row["difference"], scale * (row["high"] - row["low"]) / 2
     text = f"{round(difference, 1) + 0.0:+.1f}{unit} \u00b1{reach:.1f}"
     return f"**{text}**" if row["verdict"] == "changed" else text
 
 
-def use_of(rule: str, usage: list[dict[str, Any]]) -> str:
-    """Its most used action; for a rule without one, its most used payment or line."""
+def use_of(rule: str, usage: list[UsageRow]) -> str:
+    """Describe a rule's most used action or, if it has none, its most used payment or line."""
     own = [row for row in usage if row["by"] == rule]
     for kinds in (("action",), ("payment",), ("add", "replace")):
         if rows := [row for row in own if row["kind"] in kinds and not row["is_default"]]:
@@ -48,7 +48,7 @@ def main() -> None:
     given = parser.parse_args()
     print("| rule | used in a game | " + " | ".join(METRICS.values()) + " |\n" + "| --- " * (2 + len(METRICS)) + "|")
     for rule in RULES:
-        found = result_of("compare", BASE, f"{BASE}+{rule}", games=given.games, bots=given.bots, seed=1)
+        found: CompareData = result_of("compare", BASE, f"{BASE}+{rule}", games=given.games, bots=given.bots, seed=1)
         rows = [row for name in METRICS for row in found["metrics"] if row["name"] == name]
         if rule == RULES[0]:
             usual = (f"{row['a']:.1%}" if row["is_rate"] else f"{row['a']:.1f}" for row in rows)

@@ -11,32 +11,44 @@ import statistics
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import tilewright
 from commands import result_of
+from tilewright._lab.result_types import TileRow
 
 PLAYERS = 4
 LUXURIES, LUXURY_POINTS = {"electronics", "jewelry", "cars"}, 10
 
 
-def winner_of(record: dict[str, Any]) -> tuple[int, str]:
-    """His score, and which of three ways to score brought him most."""
+def winner_of(record: tilewright.Record) -> tuple[int, str]:
+    """Return the winner's score, and which of three ways to score brought most of it."""
     game = tilewright.replay(record)
     view, winner = game.view(None), game.winners[0]
+    goods = view["player_state"][winner]["goods"]
+    assert isinstance(goods, list)
     ways = {
         "housing": view["categories"]["neighbourhoods"][winner],
-        "luxuries": LUXURY_POINTS * len(LUXURIES.intersection(view["player_state"][winner]["goods"])),
+        "luxuries": LUXURY_POINTS * len(LUXURIES.intersection(goods)),
         "money": view["categories"]["money"][winner],
     }
     return game.scores[winner], max(ways, key=ways.__getitem__)
 
 
-def show_tiles(title: str, rows: list[dict[str, Any]], count: str, prefix: str = "") -> None:
+def show_tiles(title: str, rows: list[TileRow], of_pickers: bool = False) -> None:
+    """Print the win rates of the players who built each tile, or of those who picked it."""
     print(f"\n{title}, as a multiple of a fair share")
-    for row in sorted((row for row in rows if row[count]), key=lambda row: -row[f"{prefix}win_rate"]):
-        rate, low, high = (PLAYERS * row[prefix + key] for key in ("win_rate", "low", "high"))
-        print(f"  {row['tile']:20}{rate:5.2f} ({low:.2f} to {high:.2f}), {row[count]} players")
+    lines = []
+    for row in rows:
+        count, *rates = (
+            (row["picked"], row["picked_win_rate"], row["picked_low"], row["picked_high"])
+            if of_pickers
+            else (row["built"], row["win_rate"], row["low"], row["high"])
+        )
+        if count:
+            rate, low, high = (PLAYERS * (rate or 0) for rate in rates)
+            lines.append((rate, f"  {row['tile']:20}{rate:5.2f} ({low:.2f} to {high:.2f}), {count} players"))
+    for _, line in sorted(lines, key=lambda line: -line[0]):
+        print(line)
 
 
 def main() -> None:
@@ -58,9 +70,9 @@ def main() -> None:
 
     decks = {tile["id"]: tile["deck"] for tile in result_of("tiles", given.rules)}
     starts, anchors = ([row for row in side["tiles"] if decks[row["tile"]] == deck] for deck in ("start", "anchor"))
-    show_tiles("Wins by start tile", starts, "built")
-    show_tiles("Wins of those who drafted an anchor", anchors, "picked", "picked_")
-    show_tiles("Wins of those who built it", anchors, "built")
+    show_tiles("Wins by start tile", starts)
+    show_tiles("Wins of those who drafted an anchor", anchors, of_pickers=True)
+    show_tiles("Wins of those who built it", anchors)
 
 
 if __name__ == "__main__":

@@ -20,9 +20,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import psutil
+from tilewright._data.annotations import ForeignJson
 
 HOUSE_RULES = (
     *("inns", "traders", "river", "city_segments", "dirt_road", "meadow_monastery", "open_display", "prisoners"),
@@ -36,23 +36,24 @@ class Client:
     def __init__(self, address: str) -> None:
         self.connection = http.client.HTTPConnection(address)
 
-    def ask(self, path: str, body: object = None, token: str = "") -> Any:
+    def ask(self, path: str, body: object = None, token: str = "") -> ForeignJson:
+        """Send a request, and return the server's answer."""
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         data = None if body is None else json.dumps(body).encode()
         self.connection.request("GET" if body is None else "POST", f"/api/{path}", data, headers)
-        answer = json.load(self.connection.getresponse())
+        answer: ForeignJson = json.load(self.connection.getresponse())
         if "error" in answer:
             raise SystemExit(f"{path} {body}: {answer['error']}")
         return answer
 
-    def play(self, made: Any, state: Any) -> Any:
+    def play(self, made: ForeignJson, state: ForeignJson) -> ForeignJson:
         request = {"position": state["position"], "move": state["moves"][0]["text"]}
         return self.ask(f"games/{made['game']}/play", request, made["seats"][0])
 
 
 @contextlib.contextmanager
 def server(host: str = "127.0.0.1") -> Iterator[tuple[str, psutil.Process]]:
-    """With an empty cache and a new database."""
+    """Start a server with an empty cache and a new database. Yield its address and its process."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "tilewright", "serve", "--host", host, "--port", "0"]
         environment = os.environ | {"TILEWRIGHT_CACHE": str(Path(folder, "cache"))}
@@ -78,7 +79,7 @@ def report(what: str, times: list[float]) -> None:
 
 
 def requests(host: str) -> None:
-    """Through a whole game, as an answer grows with the board."""
+    """Time the requests of a whole game, as an answer grows with the board."""
     with server(host) as (address, _):
         client = Client(address)
         made = client.ask("games", {"rules": "carcassonne", "seed": 1})
@@ -116,7 +117,7 @@ def during_a_compile() -> None:
 
 
 def rules_string(number: int) -> str:
-    """No two are alike. One in five has a set of house rules of its own, and the others differ in a parameter."""
+    """Return rules that differ for each number. One in five has its own house rules, the rest a parameter."""
     if number % 5 == 0:
         some = random.Random(number).sample(HOUSE_RULES, 5)
         return "+".join(["carcassonne", *some, f"village.knight_points={number}"])
@@ -125,9 +126,9 @@ def rules_string(number: int) -> str:
 
 
 def memory(games: int, clients: int) -> None:
-    """Every game is viewed and played, every fourth has a bot, and of every tenth the pieces are asked for."""
+    """Measure the memory for many games. All are played, one in four has a bot, and one in ten is drawn."""
 
-    def start(number: int) -> tuple[Any, Any]:
+    def start(number: int) -> tuple[ForeignJson, object]:
         client, bot = Client(address), "greedy" if number % 4 == 3 else None
         made = client.ask("games", {"rules": rules_string(number), "seed": number, "bots": [None, bot]})
         state = client.ask(f"games/{made['game']}", None, made["seats"][0])

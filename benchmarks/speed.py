@@ -48,20 +48,20 @@ def rate_of(work: Callable[[], object], count: int) -> Rate:
 
 
 def games(rules: str, count: int, backend: str = "native", players: int = 2) -> Rate:
-    """What `tilewright simulate` does, less its start."""
+    """Time what `tilewright simulate` does, without its start."""
     prepared = simulation(rules, backend, players)
     prepared.play(range(1))
     return rate_of(lambda: play_all(prepared, count, 1, {}, Workers()), count)
 
 
 def records(folder: Path, count: int) -> Rate:
-    """What `tilewright score --json` does, from file to file, less its start."""
+    """Time what `tilewright score --json` does, from file to file, without its start."""
     path = folder / "games.jsonl"
     tilewright.simulate("carcassonne", games=count, seed=1, records=path)
 
     def work() -> None:
         with (folder / "out").open("w") as out, contextlib.redirect_stdout(out), contextlib.suppress(RuntimeError):
-            score([str(path)], as_json=True)  # it ends by raising typer's Exit
+            score([str(path)], as_json=True)  # It ends by raising typer's Exit.
 
     work()
     assert (folder / "out").read_text().count('"finished"') == count
@@ -82,7 +82,7 @@ def main() -> None:
     yardstick, peer = arguments.yardstick, arguments.peer
 
     with tempfile.TemporaryDirectory() as folder:
-        # Each line: how to measure it, what it is compared with, and the ratio to reach.
+        # Each line says how to measure it, what it is compared with, and the ratio to reach.
         lines: dict[str, tuple[Rate, str, float | None]] = {
             "yardstick": (
                 lambda: outside(yardstick, 40_000)["games_per_second"] if yardstick else 1,
@@ -98,7 +98,7 @@ def main() -> None:
         }
         if peer:
             lines["peer"] = (lambda: outside(peer, 3_000)["games_per_second"], "yardstick", None)
-        # In turns, so that a noisy moment hits all alike.
+        # They take turns, so that a noisy moment hits all alike.
         rounds = [{name: measure() for name, (measure, _, _) in lines.items()} for _ in range(ROUNDS)]
 
     def ratio(name: str, other: str) -> float:

@@ -12,16 +12,19 @@ from __future__ import annotations
 import argparse
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from tilewright.adapters import pettingzoo
 
+if TYPE_CHECKING:
+    from pettingzoo import AECEnv
+
 LEARNING_RATE = 0.03
 DISCOUNT = 0.99
-LARGEST_FACT = 200  # greater values count as this one
-FIRST_TEST_SEED = 1_000_000_000  # far from those of training
+LARGEST_FACT = 200  # Greater values count as this one.
+FIRST_TEST_SEED = 1_000_000_000  # This is far from the seeds of training.
 
 Fact = tuple[int, int]
 
@@ -31,20 +34,20 @@ class Decision:
     facts: list[Fact]
     legal: NDArray[np.intp]
     chances: NDArray[np.float64]
-    chosen: int  # among the legal actions
-    reward: float = 0.0  # from then until the player's next decision
+    chosen: int  # This is an index into `legal`.
+    reward: float = 0.0  # This came between the decision and the player's next one.
 
 
 class Learner:
-    def __init__(self, env: Any, seed: int) -> None:
+    def __init__(self, env: AECEnv, seed: int) -> None:
         self.random = np.random.default_rng(seed)
         actions = int(env.action_space("player_0").n)
         self.weights: dict[Fact, NDArray[np.float32]] = defaultdict(lambda: np.zeros(actions, np.float32))
-        # The parts that are one number each: the step, the sizes of the zones, and most of what the rules keep.
+        # We use the parts that are one number each: the step, the sizes of the zones, and most of what the rules keep.
         self.entries = [part.where.start for part in env.observation_layout.values() if part.shape == ()]
-        self.usual: dict[int, tuple[float, float]] = {}  # the return after the nth decision: its mean and variance
+        self.usual: dict[int, tuple[float, float]] = {}  # This is the mean and variance of the nth decision's return.
 
-    def decide(self, seen: dict[str, NDArray[Any]], explores: bool) -> Decision:
+    def decide(self, seen: dict[str, NDArray[np.int32]], explores: bool) -> Decision:
         facts = list(enumerate(np.minimum(seen["observation"][self.entries], LARGEST_FACT).tolist()))
         legal = np.flatnonzero(seen["action_mask"])
         scores = np.sum([self.weights[fact][legal] for fact in facts], axis=0, dtype=np.float64)
@@ -67,7 +70,7 @@ class Learner:
                 self.weights[fact][decision.legal] += change
 
 
-def train(env: Any, learner: Learner, seeds: range) -> None:
+def train(env: AECEnv, learner: Learner, seeds: range) -> None:
     for seed in seeds:
         env.reset(seed=seed)
         decisions: dict[str, list[Decision]] = {agent: [] for agent in env.agents}
@@ -83,8 +86,8 @@ def train(env: Any, learner: Learner, seeds: range) -> None:
                 env.step(decision.legal[decision.chosen])
 
 
-def wins_against_random(env: Any, learner: Learner, games: int) -> float:
-    """On seeds that it has not trained on, taking each seat in turn. A shared win is split."""
+def wins_against_random(env: AECEnv, learner: Learner, games: int) -> float:
+    """Count the learner's wins on seeds that it has not trained on, in each seat in turn. A shared win is split."""
     wins, opponents = 0.0, np.random.default_rng(0)
     for game in range(games):
         env.reset(seed=FIRST_TEST_SEED + game)
@@ -104,7 +107,7 @@ def wins_against_random(env: Any, learner: Learner, games: int) -> float:
 
 
 def interval(wins: float, games: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
+    """Return Wilson's 95% interval for a win rate."""
     z = 1.96
     middle, spread = wins + z * z / 2, z * (wins * (games - wins) / games + z * z / 4) ** 0.5
     return (middle - spread) / (games + z * z), (middle + spread) / (games + z * z)

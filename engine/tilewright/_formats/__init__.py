@@ -1,1 +1,1 @@
-"""The files of games: the one way to read an input, and the one way to write an output."""
+"""Reads and writes the files of games. Every input is opened by `inputs`, and every output by `outputs`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tilewright._api.record_format import checked_record
 from tilewright._api.records import Record
@@ -18,15 +18,18 @@ _GARBLED = re.compile("[\x80-\x9f\ufffd]")
 
 
 class Entry(NamedTuple):
-    """A record has been checked, but may lack its `rules`. A SheetFile holds the finished boards of one game."""
+    """One game of an input, with the place where it stands.
 
-    file: str  # empty for a record that came as a value
+    A record has been checked, but its `rules` may be empty. A SheetFile holds the finished boards of one game.
+    """
+
+    file: str  # This is empty for a record that was passed as a value.
     line: int
     content: Content
 
 
 def content_of(value: object) -> Content:
-    """Checks a record or a result with totals, in whichever format it came."""
+    """Check a record or a result with totals, in whichever format it came."""
     try:
         if isinstance(value, Mapping) and is_totals(value):
             totals = checked_totals(value)
@@ -34,20 +37,20 @@ def content_of(value: object) -> Content:
             return totals
         record = dict(checked_record({"rules": "", **value} if isinstance(value, Mapping) else value))
         _require_legible(record["players"])
-        record.pop("meta", None)  # it can be large, and would go to a worker for nothing
+        record.pop("meta", None)  # It can be large, and would be sent to a worker for nothing.
         return record
     except RecordError as error:
         return with_id(error, value)
 
 
 def with_id(error: TilewrightError, value: object) -> TilewrightError:
-    """Lets the refusal carry the id of what was refused, if that has a usable one."""
+    """Let the refusal carry the id of what was refused, if that has a usable one."""
     name = value.get("id") if isinstance(value, Mapping) else None
     error._record_id = name if type(name) in (str, int) else None
     return error
 
 
-def _require_legible(players: Any) -> None:
+def _require_legible(players: int | list[str]) -> None:
     for name in players if isinstance(players, list) else ():
         if _GARBLED.search(name):
             cause = "has a letter that was lost, or is in an unknown encoding"

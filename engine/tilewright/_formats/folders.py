@@ -15,16 +15,18 @@ NO_RECORDS = "as no records"
 
 
 class Folder:
+    """The files in a folder and below it that are worth opening, and notes on the others."""
+
     def __init__(self, name: str) -> None:
         self.name = name
-        self.passed_over: dict[str, list[Path]] = {}  # by the reason
+        self.passed_over: dict[str, list[Path]] = {}  # These are the skipped files, by the reason.
         self.files = list(self.walk())
 
     def pass_over(self, path: Path, reason: str) -> None:
         self.passed_over.setdefault(reason, []).append(path)
 
     def notes(self) -> list[str]:
-        """Says what was passed over, and why."""
+        """Say what was passed over, and why."""
         names = {
             reason: listing(sorted((path.relative_to(self.name).as_posix() for path in paths), key=_order), most=6)
             for reason, paths in self.passed_over.items()
@@ -32,7 +34,7 @@ class Folder:
         return [f"Passed over in {self.name}, {reason}: {listed}." for reason, listed in names.items()]
 
     def walk(self) -> Iterator[Path]:
-        """Gives each file once, however many links lead to it. What cannot be opened is given too, to be refused."""
+        """Yield each file once, however many links lead to it. One that cannot be opened comes too, to be refused."""
         folder = Path(self.name)
         suffixes = {*JSON_SUFFIXES, *SHEET_SUFFIXES, ".txt", *catalogue().importers}
         ahead, seen = [folder], set()
@@ -65,6 +67,6 @@ def _identity(path: Path) -> object:
 
 
 def _order(name: str) -> tuple[list[str | int], str]:
-    """`game-2` comes before `game-10`, on every system."""
+    """Return a sort key that puts `game-2` before `game-10`, on every system."""
     parts = re.split("([0-9]+)", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

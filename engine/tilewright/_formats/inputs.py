@@ -1,4 +1,4 @@
-"""The one way in: a file is opened once, recognised by its content, and read by the reader for that format."""
+"""Opens an input file once, recognises its format by its content, and hands it to the reader for that format."""
 
 from __future__ import annotations
 
@@ -26,26 +26,26 @@ from tilewright._spreadsheets.tables import MAX_TITLE_ROWS, SheetFile, text_shee
 from tilewright._spreadsheets.workbooks import ZIP_MARK, pages_of
 
 Piece = TypeVar("Piece", str, bytes)
-LARGEST_WHOLE = LARGEST_RECORD  # of a file that is not read as a stream
+LARGEST_WHOLE = LARGEST_RECORD  # This is the most bytes for a file that is not read as a stream.
 _RESULTS_COLUMNS = (("file", "line", "status", "seat", "player"), ("rank", "player", "games", "win_rate"))
 _RESULTS = "This file holds results that tilewright wrote, not games. Score the files that they came from."
 
 
 class Format(Enum):
-    GAMES = auto()  # records, typed games, totals, or what an importer reads
-    OTHER_SHEET = auto()  # only rules can tell whether it holds boards
-    RESULTS = auto()
-    FOREIGN = auto()
+    GAMES = auto()  # It holds records, typed games, totals, or what an importer reads.
+    OTHER_SHEET = auto()  # It is a sheet, and only rules can tell whether it holds boards.
+    RESULTS = auto()  # It holds results that tilewright wrote.
+    FOREIGN = auto()  # It is none of these.
 
 
 class Input(NamedTuple):
     format: Format
-    entries: Iterator[Entry]  # at least one; for a file that cannot be scored, just the reason
+    entries: Iterator[Entry]  # There is at least one. For a file that cannot be scored, it holds the reason.
 
 
 @contextlib.contextmanager
 def open_input(name: str) -> Iterator[Input]:
-    """`-` is standard input."""
+    """Open a file, or standard input if the name is `-`. A failure comes as an entry, and is not raised."""
     with contextlib.ExitStack() as stack:
         try:
             if name == "-" and sys.stdin is None:
@@ -69,12 +69,12 @@ def read_input(name: str, stream: io.BufferedReader, max_unpacked: int = LARGEST
 
 
 def suffix_of(name: str) -> str:
-    """Gives it in small letters, and looks past a `.gz`."""
+    """Return a file name's suffix in small letters, looking past a `.gz`."""
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
 class _Rereadable:
-    """Remembers the start of a stream while its format is open, so that each reader can begin at the beginning."""
+    """Remembers the start of a stream until its format is known, so that each reader can begin at the beginning."""
 
     def __init__(self, blocks: Iterator[bytes]) -> None:
         self.rest = blocks
@@ -118,7 +118,7 @@ def _recognised(name: str, source: _Rereadable) -> Input:
         data = _whole(iter(source), b"")
     except RecordError:
         if by_name:
-            raise  # any other file that is too large for an importer is just foreign
+            raise  # Any other file that is too large for an importer is just foreign.
     else:
         if importer := importer_by_content(data) or by_name:
             return Input(Format.GAMES, imported(name, data, importer))
@@ -131,7 +131,7 @@ def _looks_like_a_sheet(name: str, source: _Rereadable) -> bool:
     try:
         return is_sheet(text_of(iter(source)), suffix_of(name) in SHEET_SUFFIXES)
     except (OSError, RecordError):
-        return False  # the games before the damage still count
+        return False  # The games before the damage still count.
 
 
 def _sheet(file: SheetFile) -> Input:
@@ -145,7 +145,7 @@ def _sheet(file: SheetFile) -> Input:
 
 
 def _records(name: str, source: _Rereadable) -> Input | TilewrightError | str:
-    """A file of records may start with lines that are none. If no game follows them, gives the one message."""
+    """Read a file of records, which may start with other lines. If no game follows those, return the reason."""
     text = Cursor(text_of(iter(source)))
     text.more()
     start, items, first = text.window[:10_000], items_in(text), list[Item]()

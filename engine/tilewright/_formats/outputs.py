@@ -1,4 +1,4 @@
-"""The one way out. A file appears whole or not at all, and never in place of something that would be missed."""
+"""Writes every output file. It appears whole or not at all, and never in place of something that would be missed."""
 
 from __future__ import annotations
 
@@ -17,18 +17,18 @@ from tilewright._errors import UsageError
 from tilewright._formats.own_outputs import remember, writer_of
 
 STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR = range(3)
-Readable = str | Path | int  # a path, or the number of an open file
+Readable = str | Path | int  # This is a path, or the descriptor of an open file.
 
 
 def status_of(file: Readable) -> os.stat_result | None:
     try:
-        return os.stat(file)  # noqa: PTH116 - it may be a number
+        return os.stat(file)  # noqa: PTH116 - It may be a descriptor.
     except (OSError, ValueError):
         return None
 
 
 def is_same_file(first: os.stat_result | None, second: os.stat_result | None) -> bool:
-    """A terminal or the null device can be both read and written, so it does not count."""
+    """Tell whether two are one file or pipe. A terminal or the null device may well be both read and written."""
     if first is None or second is None or not (stat.S_ISREG(first.st_mode) or stat.S_ISFIFO(first.st_mode)):
         return False
     return bool(first.st_ino) and os.path.samestat(first, second)
@@ -42,7 +42,7 @@ class Output:
         self.command = command
         self.force = force
         try:
-            self.target = Path(os.path.realpath(path))  # a link stays, and its target is written
+            self.target = Path(os.path.realpath(path))  # A link stays, and its target is written.
         except ValueError:
             raise UsageError(f"{str(path)!r} is not a usable path.") from None
         self.status = status_of(path)
@@ -56,7 +56,7 @@ class Output:
 
     @classmethod
     def standard(cls, command: str) -> Output:
-        """Stands for standard output in the checks, as the shell may have led it to a file."""
+        """Return standard output for the checks, as the shell may have redirected it to a file."""
         output = cls(Path("standard output"), command, force=True)
         output.status, output.is_stream = status_of(STANDARD_OUTPUT), True
         return output
@@ -66,9 +66,9 @@ class Output:
             raise UsageError(f"{self.path} is a folder. Name a file.")
         if self.is_stream:
             return
-        if not os.path.isdir(self.target.parent):  # noqa: PTH112 - never raises
+        if not os.path.isdir(self.target.parent):  # noqa: PTH112 - This one never raises.
             raise UsageError(f"Cannot write {self.path}: there is no such folder.")
-        if os.path.islink(self.target):  # noqa: PTH114 - never raises
+        if os.path.islink(self.target):  # noqa: PTH114 - This one never raises.
             raise UsageError(f"Cannot write {self.path}: it is a link that leads back to itself.")
         if not os.access(self.target.parent, os.W_OK) or (self.status and not os.access(self.target, os.W_OK)):
             raise UsageError(f"Cannot write {self.path}: it is read-only, or its folder is. Name another file.")
@@ -79,6 +79,7 @@ class Output:
             )
 
     def would_be_missed(self) -> bool:
+        """Tell whether the file has content that is not this command's own earlier output."""
         status = status_of(self.target)
         return bool(status and status.st_size and writer_of(self.target) != self.command)
 
@@ -86,7 +87,7 @@ class Output:
     def writing(self) -> Iterator[None]:
         try:
             yield
-        except BrokenPipeError:  # whoever reads a pipe may stop when he has enough
+        except BrokenPipeError:  # The reader of a pipe may stop early, which is no error to report.
             raise
         except OSError as error:
             raise UsageError(f"Cannot write {self.path}: {error.strerror or error}.") from None
@@ -108,7 +109,7 @@ class Output:
         raise AssertionError
 
     def resume(self, draft: Path, size: int) -> None:
-        """Goes on with the draft of a run that was stopped."""
+        """Go on with the draft of a run that was stopped."""
         with self.writing():
             self.draft, self.file = draft, draft.open("r+b")
             self.file.truncate(size)
@@ -124,7 +125,7 @@ class Output:
             if not self.force and _version(status) != _version(self.status) and self.would_be_missed():
                 self.draft = None
                 raise UsageError(f"Something else has written {self.path} meanwhile, so the output is in {draft.name}.")
-            if status and status.st_nlink > 1:  # its other names must see the new content too
+            if status and status.st_nlink > 1:  # Its other names must see the new content too.
                 shutil.copyfile(draft, self.target)
                 draft.unlink()
             else:
@@ -154,7 +155,7 @@ class Output:
 
     @contextlib.contextmanager
     def opened_as_text(self) -> Iterator[TextIO]:
-        """A file whose name ends in `.gz` is gzipped."""
+        """Open the file for text, which is gzipped if the name ends in `.gz`."""
         with self.opened() as file:
             packed = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if self.is_gzipped else file
             with io.TextIOWrapper(packed, "utf-8", "backslashreplace", "\n") as text:
@@ -170,7 +171,7 @@ class Output:
 
 
 def protect(inputs: Iterable[Readable], outputs: Iterable[Output]) -> None:
-    """Refuses an output that is one of the inputs, by whatever name. Nothing overrides this."""
+    """Refuse an output that is one of the inputs, by whatever name. Nothing overrides this."""
     existing = [output for output in outputs if output.status]
     for file in inputs if existing else ():
         status = status_of(file)
@@ -181,7 +182,7 @@ def protect(inputs: Iterable[Readable], outputs: Iterable[Output]) -> None:
 
 
 def check_outputs(outputs: Collection[Output], inputs: Iterable[Readable]) -> None:
-    """Call this before the work, so that none is done in vain."""
+    """Refuse outputs that cannot or must not be written. Call this before the work, so that none is done in vain."""
     protect(inputs, outputs)
     for first, second in combinations(outputs, 2):
         is_same_name = not (first.is_stream or second.is_stream) and os.path.normcase(first.target) == os.path.normcase(
@@ -198,7 +199,7 @@ def _version(status: os.stat_result | None) -> object:
 
 
 def _take_over(old: os.stat_result, draft: Path) -> None:
-    """The new file gets the old one's owner and mode, as far as the system allows."""
+    """Give the new file the old one's owner and mode, as far as the system allows."""
     with contextlib.suppress(OSError):
         if hasattr(os, "chown"):
             os.chown(draft, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)

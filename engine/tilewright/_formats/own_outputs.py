@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from tilewright._api.record_format import is_result
 from tilewright._common import cache
@@ -27,13 +26,13 @@ _LONGEST_LINE = 100_000_000
 
 
 def remember(path: Path, command: str) -> None:
-    """Like all of the cache, this is only an aid."""
+    """Note in the cache that this command wrote the file. It does no harm if that fails."""
     with contextlib.suppress(OSError):
         note_file(path, ".txt").write_text(f"{command} {_checksum(path)}", encoding="utf-8")
 
 
 def note_file(path: Path, suffix: str) -> Path:
-    """Names a file in the cache that is about this output."""
+    """Return the path of a file in the cache that is about this output."""
     cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = cache.folder() / "outputs"
     folder.mkdir(exist_ok=True)
@@ -41,7 +40,7 @@ def note_file(path: Path, suffix: str) -> Path:
 
 
 def writer_of(path: Path) -> str | None:
-    """Gives the command whose output this is, unless somebody has changed it since."""
+    """Return the command whose output this is, unless somebody has changed it since."""
     with contextlib.suppress(OSError, ValueError):
         command, checksum = note_file(path, ".txt").read_text(encoding="utf-8").split()
         return command if checksum == _checksum(path) else None
@@ -57,7 +56,7 @@ def _checksum(path: Path) -> str:
 
 
 def _lines(blocks: Iterator[bytes]) -> Iterator[str]:
-    """Reads them strictly as they are written, so that a file that a spreadsheet has saved counts as changed."""
+    """Read lines strictly as we write them, so that a file that a spreadsheet has saved counts as changed."""
     rest = b""
     for block in blocks:
         *lines, rest = (rest + block).split(b"\n")
@@ -74,7 +73,7 @@ def _only(writers: Iterator[str | None]) -> str | None:
 
 
 def _writers(lines: Iterator[str]) -> Iterator[str | None]:
-    """Gives for each line or row the command that writes such a one."""
+    """Yield for each line or row the command that could have written it, or None."""
     first = next(lines, "")
     if first.startswith("{"):
         yield from (_writer_of_json(json.loads(line)) for line in chain([first], lines))
@@ -83,18 +82,18 @@ def _writers(lines: Iterator[str]) -> Iterator[str | None]:
     if games or _RESULTS_HEADER.fullmatch(first):
         width = first.count(",") + 1
         for row in csv.reader(lines):
-            writer = _player_of(row[1] if games[1] and row[1:] else None) if games else "score"
+            writer = _lab_command(row[1] if games[1] and row[1:] else None) if games else "score"
             yield writer if len(row) == width else None
 
 
-def _writer_of_json(value: Any) -> str | None:
+def _writer_of_json(value: object) -> str | None:
     if is_result(value):
         return "score"
     if isinstance(value, dict) and isinstance(meta := value.get("meta"), dict) and list(meta) == ["bots"]:
         played = _PLAYED_ID.fullmatch(str(value.get("id")))
-        return _player_of(played[1]) if played and type(value.get("players")) is int else None
+        return _lab_command(played[1]) if played and type(value.get("players")) is int else None
     return None
 
 
-def _player_of(side: str | None) -> str:
+def _lab_command(side: str | None) -> str:
     return "simulate" if side is None else "compare" if side in ("a", "b") else "sweep"

@@ -28,16 +28,16 @@ _FOREIGN = {
 }
 _HEADING = re.compile(r"[^\W\d][\w .()/-]{0,30}")
 _PLAYER_HEADINGS = {"player", "spieler"}
-_LONGEST_LINE = 10_000  # of which more says nothing new
+_LONGEST_LINE = 10_000  # The rest of a longer line says nothing new about the format.
 
 
 def foreign_kind(start: bytes) -> str | None:
-    """Says what a file is and what to do with it, if its first bytes tell that it cannot be read."""
+    """Say what a file is and what to do with it, if its first bytes tell that it cannot be read."""
     return next((f"This is {what}" for mark, what in _FOREIGN.items() if re.match(mark, start, re.DOTALL)), None)
 
 
 def why_no_workbook(data: bytes) -> str | None:
-    """An xlsx file is one of many kinds of zip archive."""
+    """Say what a zip archive is and what to do with it, unless it is an xlsx file."""
     assert data.startswith(ZIP_MARK)
     if b"xl/workbook.bin" in data or b"Index/Document.iwa" in data:
         return f"This is a workbook of another kind than xlsx. {_AS_A_SHEET}"
@@ -57,7 +57,10 @@ def foreign_text(start: str) -> str:
 
 
 def is_sheet(pieces: Iterable[str], is_named_so: bool) -> bool:
-    """Looks no further than it must, as a pipe may have no more yet. The name counts only where the text fits both."""
+    """Tell whether a text is a sheet. The file's name decides only if the text could be typed games too.
+
+    This reads no further than it must, as a pipe may have no more yet.
+    """
     typed_games, has_headings, signs = 0, False, SIGNS
     for line in islice(_lines(pieces), MAX_TITLE_ROWS):
         if stated := STATED_SIGN.match(line):
@@ -76,7 +79,7 @@ def is_sheet(pieces: Iterable[str], is_named_so: bool) -> bool:
 
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    """A line that comes in several pieces counts as several, so that no file is searched to its end."""
+    """Split pieces into lines. A line in several pieces counts as several, so that no file is searched to its end."""
     return (plain(line[:_LONGEST_LINE]).strip() for piece in pieces for line in piece.removesuffix("\n").split("\n"))
 
 

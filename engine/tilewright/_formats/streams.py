@@ -12,16 +12,16 @@ from itertools import chain
 from tilewright._common.text import decode, encoding_of
 from tilewright._errors import RecordError
 
-LARGEST_UNPACKED = 8_000_000_000  # bytes
+LARGEST_UNPACKED = 8_000_000_000  # This is in bytes.
 # Even one short record, repeated for ever, packs less tightly than this.
 TIGHTEST_PACKING = 500
 _BLOCK = 65_536
 _ALWAYS_UNPACKED = 1_000_000
-_UNFINISHED = b"\r" + bytes(range(128, 256))  # a line end or a letter that ends so may go on in the next block
+_UNFINISHED = b"\r" + bytes(range(128, 256))  # After these, a line end or a letter may go on in the next block.
 
 
 def blocks_of(stream: io.BufferedReader, max_unpacked: int) -> Iterator[bytes]:
-    """Unpacks gzip on the way. Raises OSError or RecordError."""
+    """Yield a stream's bytes, unpacking gzip on the way. This can raise OSError or RecordError."""
     if stream.peek(2)[:2] == b"\x1f\x8b":
         yield from _unpacked(stream, max_unpacked)
     else:
@@ -58,11 +58,11 @@ def _unpacked(stream: io.BufferedReader, most: int) -> Iterator[bytes]:
 
 
 def text_of(blocks: Iterator[bytes]) -> Iterator[str]:
-    """Gives pieces of text, each of which ends with a line unless the line is very long."""
+    """Yield pieces of text, each of which ends with a line unless the line is very long."""
     first = next(blocks, b"")
     blocks = chain([first], blocks)
     if (encoding := encoding_of(first[:4])).startswith(("utf_16", "utf_32")):
-        blocks = map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))  # its bytes cannot be cut at lines
+        blocks = map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))  # Such bytes cannot be cut at lines.
     rest = b""
     for block in chain(blocks, [None]):
         data = rest + (block or b"")

@@ -17,10 +17,12 @@ _log = logging.getLogger("tilewright")
 
 
 def compiling() -> AbstractContextManager[object]:
+    """Show a spinner while the rules are compiled, if there is a terminal."""
     return console(stderr=True).status("compiling the rules") if sys.stderr.isatty() else nullcontext()
 
 
 def play_all(job: Job[S], games: int, seed: int, outputs: Mapping[str, Output], workers: Workers) -> S:
+    """Play a job's games, write its outputs, and return its sums."""
     with ResumableRun(job, games, outputs) as run:
         if run.done:
             _log.warning(f"Going on after the {counted(run.done, 'game')} of an earlier run.")

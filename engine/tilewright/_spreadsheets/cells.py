@@ -32,7 +32,7 @@ _SUMMARY_IN_NAME = re.compile(rf"\b(?:{_SUMMARY_WORD}|all|alle|tous|together|res
 
 
 def folded(text: str) -> str:
-    """Gives one spelling for all ways to write a word: in any letter case and spacing, with umlauts or without."""
+    """Return one spelling for all ways to write a word: in any letter case and spacing, with umlauts or without."""
     return " ".join(plain(text).casefold().translate(_UMLAUTS).split())
 
 
@@ -41,13 +41,13 @@ def column_name(heading: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """Spreadsheets may show 2 as 2.0 or 2,00; but 2.000 could be two thousand."""
+    """Read a whole number, or return None. A sheet may show 2 as 2.0 or 2,00, but 2.000 could be two thousand."""
     found = _WHOLE.fullmatch(text)
     return (int(found[2]) + bool(found[3])) * (1 if found[1] in (None, "+") else -1) if found else None
 
 
 def why_not_whole(text: str) -> str:
-    """Says why `whole_number` does not read this text, and what to do."""
+    """Say why `whole_number` does not read this text, and what to do."""
     if text.startswith("="):
         cause = "is a formula that was never worked out. Write its result"
     elif re.fullmatch(r"-?[0-9]+( ?[-+*] ?[0-9]+)+( ?= ?-?[0-9]*)?", text):
@@ -63,13 +63,13 @@ def why_not_whole(text: str) -> str:
     return f"This must be a whole number, and `{shortened(text, 30)}` {cause}."
 
 
-def guarded(text: str) -> str:
-    """Adds the apostrophes that keep a spreadsheet from taking text for a formula. Reading takes them off."""
-    return _NEEDS_GUARD.sub(r"\1'", text.replace("\r", "\n"))
+def guarded(cell: object) -> object:
+    """Add the apostrophes that keep a spreadsheet from taking text for a formula. Any other value stays as it is."""
+    return _NEEDS_GUARD.sub(r"\1'", cell.replace("\r", "\n")) if isinstance(cell, str) else cell
 
 
 def content(text: str) -> str:
-    """Takes off whatever keeps a cell's text from being taken for a formula or a number."""
+    """Return a cell's text without whatever kept it from being taken for a formula or a number."""
     text = plain(text).strip()
     if quoted := re.fullmatch(r'="([^"]*)"', text):
         return quoted[1].strip()
@@ -77,7 +77,7 @@ def content(text: str) -> str:
 
 
 def require_unspoilt(cell: Place, may_be_date: bool) -> None:
-    """What a spreadsheet has made of the typing cannot be turned back."""
+    """Refuse text that a spreadsheet has turned into a date or a failed formula, as it cannot be turned back."""
     advice = "Format the column as text, and type it again."
     if _FAILED_FORMULA.fullmatch(cell.text):
         raise mistake(f"A spreadsheet has taken this for a formula, and failed. {advice}", cell)
@@ -86,9 +86,9 @@ def require_unspoilt(cell: Place, may_be_date: bool) -> None:
 
 
 def refuse_summary(cell: Place, adds_up: bool = False) -> None:
-    """A row that adds up the others must not pass for a player, who would win, or for a game.
+    """Refuse a name such as `Total`, so that a row of sums does not pass for a game or for a player, who would win.
 
-    If its number `adds_up`, one such word anywhere in the name is enough.
+    If the row's number `adds_up` the others, one such word anywhere in the name is enough.
     """
     name = folded(cell.text[:100])
     if _SUMMARY.fullmatch(name) or (adds_up and _SUMMARY_IN_NAME.search(name)):

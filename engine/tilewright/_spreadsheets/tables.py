@@ -8,18 +8,20 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from tilewright._common.text import decode, plain
 from tilewright._errors import Place, listing, mistake, shortened
 from tilewright._spreadsheets.cells import column_name, content, folded, require_unspoilt, whole_number
-from tilewright._spreadsheets.workbooks import ZIP_MARK, Grid, pages_of
+from tilewright._spreadsheets.workbooks import ZIP_MARK, Page, pages_of
 
-Row = dict[str, Place]  # by column; the text of each Place is the cell's content
+Row = dict[str, Place]  # A row has a Place for each column, and the text of that Place is the cell's content.
 MAX_TITLE_ROWS = 1000
-SIGNS = ",;\t|"  # between cells
+SIGNS = ",;\t|"  # One of these separates the cells.
 STATED_SIGN = re.compile(r'"?sep=([^\w"\n ])', re.IGNORECASE)
-_REMARKS = ("note", "comment", "notiz", "bemerkung", "anmerkung", "kommentar")  # headings that start so are ignored
+# A column is ignored if its heading starts with one of these.
+_REMARKS = ("note", "comment", "notiz", "bemerkung", "anmerkung", "kommentar")
 _FREE_TEXT = ("name", "player")
 _STATED_RULES = re.compile(r'[#",;| \t]*(?:rules|regeln) ?:(.*)', re.IGNORECASE)
 _log = logging.getLogger("tilewright")
@@ -37,43 +39,43 @@ class SheetFile:
 
     name: str
     text: str = ""
-    pages: Sequence[tuple[str, Grid]] = ()  # of a workbook, with their titles
+    pages: Sequence[tuple[str, Page]] = ()  # A workbook has pages with titles in place of a text.
 
     def has_columns(self, required: Sequence[str], headings: Mapping[str, str]) -> bool:
         return len(self.columns_among(required, headings)) == len(required)
 
     def columns_among(self, wanted: Sequence[str], headings: Mapping[str, str]) -> set[str]:
-        """The most of these columns that one row has as headings."""
-        search = _Search(wanted, headings)
+        """Return the largest set of these columns that any one row has as headings."""
+        search = _HeaderSearch(wanted, headings)
         search.in_text(self.text)
-        for _, grid in self.pages:
-            search.start_in(grid)
+        for _, page in self.pages:
+            search.start_in(page)
         return search.closest
 
     def table(self, required: Sequence[str], headings: Mapping[str, str], dated: Sequence[str] = ()) -> Sheet:
-        """The table whose header is the first row with the required columns; what stands above that is a title.
+        """Return the table whose header is the first row with the required columns. Rows above that are a title.
 
         `headings` gives the column for each other way to head one. The columns `dated` may hold dates.
         """
-        search = _Search(required, headings)
+        search = _HeaderSearch(required, headings)
         header = search.in_text(self.text)
         pages = [("", _rows_of(self.text, *header, self.name))] if header else self.pages
-        found = [(title, grid, start) for title, grid in pages if (start := search.start_in(grid)) is not None]
+        found = [(title, page, start) for title, page in pages if (start := search.start_in(page)) is not None]
         if not found:
             raise mistake(f"{self.name} has no header row with {search.what_is_missing()}")
-        (title, grid, start), *others = found
+        (title, page, start), *others = found
         if others:
             both = f"The pages `{shortened(title)}` and `{shortened(others[0][0])}` both have this header"
             raise mistake(f"{both}. Join them, or save each by itself.", Place(self.name, start + 1, cell=required[0]))
-        sheet = _table(grid, start, self.name, search, (*_FREE_TEXT, *dated))
+        sheet = _table(page, start, self.name, search, (*_FREE_TEXT, *dated))
         for other, rows in pages:
-            if rows is not grid:
-                _pass_over(other, rows, search.names(grid[start]), sheet, search)
+            if rows is not page:
+                _pass_over(other, rows, search.names(page[start]), sheet, search)
         return sheet
 
     def stated_rules(self) -> str | None:
-        """What a line `rules: ...` at the top of the sheet names."""
-        pages = [list(map(",".join, grid[:MAX_TITLE_ROWS])) for _, grid in self.pages] or [_first_lines(self.text)]
+        """Return the rules that a line `rules: ...` at the top of the sheet names, if there is one."""
+        pages = [list(map(",".join, page[:MAX_TITLE_ROWS])) for _, page in self.pages] or [_first_lines(self.text)]
         signs = re.escape(SIGNS + (stated[1] if (stated := STATED_SIGN.match(self.text)) else ""))
         found = ((row, _STATED_RULES.match(plain(line[:10_000]))) for page in pages for row, line in enumerate(page, 1))
         rules = None
@@ -109,7 +111,7 @@ def _first_lines(text: str) -> list[str]:
 
 
 @dataclass(slots=True)
-class _Search:
+class _HeaderSearch:
     """Looks for the header, and remembers the row that came closest."""
 
     required: Sequence[str]
@@ -124,11 +126,11 @@ class _Search:
         self.closest = max(self.closest, present, key=len)
         return len(present) == len(set(self.required))
 
-    def start_in(self, grid: Grid) -> int | None:
-        return next((index for index, row in enumerate(grid[:MAX_TITLE_ROWS]) if self.is_header(row)), None)
+    def start_in(self, page: Page) -> int | None:
+        return next((index for index, row in enumerate(page[:MAX_TITLE_ROWS]) if self.is_header(row)), None)
 
     def in_text(self, text: str) -> tuple[int, str] | None:
-        """Gives the number of lines above the header, and the sign that splits it into most cells."""
+        """Return the number of lines above the header, and the sign that splits it into most cells."""
         stated = STATED_SIGN.match(text)
         for start, line in enumerate(_first_lines(text)):
             rows = {sign: _title_cells(line, sign) for sign in (stated[1] if stated else SIGNS)}
@@ -142,24 +144,24 @@ class _Search:
         return f"{columns} Add {missing}." if len(self.closest) > 1 else columns
 
 
-def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[str]) -> Sheet:
-    names = search.names(grid[start])
+def _table(page: Page, start: int, file: str, search: _HeaderSearch, free: Sequence[str]) -> Sheet:
+    names = search.names(page[start])
     header: Row = {}
     for name in names:
         if name in header:
             both = dict.fromkeys(
-                f"`{shortened(own, 30)}`" for own, its in zip(grid[start], names, strict=True) if its == name
+                f"`{shortened(own, 30)}`" for own, its in zip(page[start], names, strict=True) if its == name
             )
             as_what = f", as {listing(both)}" if len(both) > 1 else ""
             raise mistake(f"This column stands twice{as_what}. Keep one.", header[name])
         if name and not name.startswith(_REMARKS):
             header[name] = Place(file, start + 1, text=name, cell=name)
-    if len(header) * len(grid) > 2_000_000:
+    if len(header) * len(page) > 2_000_000:
         raise mistake("This sheet has more than 2,000,000 cells. Split it.", header[search.required[0]])
     rows = []
-    for number, row in enumerate(grid[start + 1 :], start + 2):
+    for number, row in enumerate(page[start + 1 :], start + 2):
         texts = [content(text) for text in row]
-        is_fence = texts[:1] == ["```"] and not any(texts[1:])  # of a table that was pasted from a chat
+        is_fence = texts[:1] == ["```"] and not any(texts[1:])  # A table that was pasted from a chat has these.
         if is_fence or not any(texts) or _repeats_header(texts, names, search):
             continue
         for index, text in enumerate(texts):
@@ -172,7 +174,7 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
             require_unspoilt(cell, name in free)
         if any(cell.text for cell in kept.values()):
             rows.append(kept)
-    for number, row in enumerate(grid[:start], 1):
+    for number, row in enumerate(page[:start], 1):
         if _is_data(dict(zip(names, map(content, row), strict=False)), rows, search.required):
             message = f"This row looks like one of the table's, but the header is in row {start + 1}. Move that up."
             raise mistake(message, Place(file, number, text=",".join(row), cell=search.required[0]))
@@ -181,16 +183,16 @@ def _table(grid: Grid, start: int, file: str, search: _Search, free: Sequence[st
     return Sheet(header, rows)
 
 
-def _repeats_header(texts: list[str], names: list[str], search: _Search) -> bool:
-    """It may repeat only some headings, as cells that are merged over two rows do."""
+def _repeats_header(texts: list[str], names: list[str], search: _HeaderSearch) -> bool:
+    """Tell whether a row repeats the header, or a part of it, as cells that are merged over two rows do."""
     filled = [index for index, text in enumerate(texts) if text]
     if search.names([texts[filled[0]]]) != names[filled[0] : filled[0] + 1]:
-        return False  # this is the quick way out for nearly every row
+        return False  # This is the quick way out for nearly every row.
     return all(names[index : index + 1] == search.names([texts[index]]) for index in filled)
 
 
-def _pass_over(title: str, page: Grid, names: list[str], sheet: Sheet, search: _Search) -> None:
-    """Another page of the workbook must not hold more of this table, under a faulty header or none."""
+def _pass_over(title: str, page: Page, names: list[str], sheet: Sheet, search: _HeaderSearch) -> None:
+    """Skip another page of the workbook, but refuse it if it holds more of our table under a faulty header or none."""
     place, wanted = sheet.header[search.required[0]], set(search.required)
     for number, row in enumerate(page[:MAX_TITLE_ROWS], 1):
         headings = set(search.names(row))
@@ -199,13 +201,13 @@ def _pass_over(title: str, page: Grid, names: list[str], sheet: Sheet, search: _
             lack = f"its header lacks `{min(wanted - headings)}`" if is_near_header else "it has no such header"
             message = f"The page `{shortened(title)}` seems to hold more of this table, but {lack}."
             raise mistake(f"{message} Join the pages, or save each by itself.", replace(place, line=number, text=""))
-        if sum(map(bool, row)) > 2:  # this is a table of another kind
+        if sum(map(bool, row)) > 2:  # This is a table of another kind.
             _log.warning(f"Passed over in {place.file}, as it has other columns: the page `{shortened(title)}`.")
             return
 
 
 def _is_data(title: Mapping[str, str], rows: list[Row], required: Sequence[str]) -> bool:
-    """Sorting can move the header down. A row above it then has words and numbers just where the table's rows do."""
+    """Tell whether a row has words and numbers just where the table's rows do. Sorting can move the header down."""
 
     def kind(text: str) -> str:
         return "" if not text else "word" if whole_number(text) is None else "number"
@@ -216,7 +218,7 @@ def _is_data(title: Mapping[str, str], rows: list[Row], required: Sequence[str])
 
 
 def _title_cells(line: str, sign: str) -> list[str]:
-    """Each line of a title is read by itself, as its quotes need not pair up."""
+    """Split one line of a title. Each is read by itself, as its quotes need not pair up."""
     return next(_split(line[:10_000], sign, strict=False), [])
 
 
@@ -224,18 +226,28 @@ def _split(text: str, sign: str, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=sign, skipinitialspace=sign != "\t", strict=strict)
 
 
-def _rows_of(text: str, start: int, sign: str, file: str) -> Grid:
-    grid = [_title_cells(line, sign) for line in _first_lines(text)[:start]]
+def _has_overlong_cell(text: str, sign: str, rows: int) -> bool:
+    """Look at the first rows of a text. A reader that is not strict fails only at the limit on a cell's length."""
+    try:
+        list(islice(_split(text, sign, strict=False), rows))
+    except csv.Error:
+        return True
+    return False
+
+
+def _rows_of(text: str, start: int, sign: str, file: str) -> Page:
+    page = [_title_cells(line, sign) for line in _first_lines(text)[:start]]
     body = re.sub(rf'" +(?={re.escape(sign)}|$)', '"', text.split("\n", start)[-1], flags=re.MULTILINE)
     try:
-        grid.extend(_split(body, sign, strict=True))
-    except csv.Error as error:
-        cause = "A cell in this row is too long, or its" if "limit" in str(error) else "In this row a"
+        page.extend(_split(body, sign, strict=True))
+    except csv.Error:
+        is_too_long = _has_overlong_cell(body, sign, len(page) - start + 1)
+        cause = "A cell in this row is too long, or its" if is_too_long else "In this row a"
         message = f"{cause} double quote is not closed, or text follows it. Write a quote within a cell twice."
-        raise mistake(message, Place(file, len(grid) + 1, cell="unknown")) from None
-    for number, row in enumerate(grid, 1):
+        raise mistake(message, Place(file, len(page) + 1, cell="unknown")) from None
+    for number, row in enumerate(page, 1):
         for line in (line.split(sign) for cell in row if "\n" in cell for line in cell.split("\n")[1:]):
-            if len(line) >= max(3, len(grid[start]) - 1) and any(whole_number(cell) is not None for cell in line):
+            if len(line) >= max(3, len(page[start]) - 1) and any(whole_number(cell) is not None for cell in line):
                 message = "A double quote in this row takes in the rows below. Close it, or delete it."
                 raise mistake(message, Place(file, number, cell="unknown"))
-    return grid
+    return page

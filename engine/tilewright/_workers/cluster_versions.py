@@ -8,23 +8,27 @@ import sys
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from tilewright._common import cache
+from tilewright._data.annotations import ForeignJson
 from tilewright._errors import TilewrightError
 from tilewright._version import VERSION
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 _PYTHON = "{}.{}".format(*sys.version_info)
 
 
 def sealed_call(function: Callable[..., object], *arguments: object) -> bytes:
-    """Bytes on which `pickle.loads` makes the call.
+    """Return bytes on which `pickle.loads` makes the call.
 
     A scheduler unpickles the tasks that it hands on. Of such a one it sees only bytes, so it needs no tilewright.
     """
 
     class Call:
-        def __reduce__(self) -> tuple[Any, ...]:
+        def __reduce__(self) -> tuple[object, ...]:
             return function, arguments
 
     return pickle.dumps(Call())
@@ -32,27 +36,27 @@ def sealed_call(function: Callable[..., object], *arguments: object) -> bytes:
 
 @functools.cache
 def release() -> str:
-    """The same for two installations of the same code and rules, wherever they lie."""
+    """Describe this installation. The text is the same for the same code and rules, wherever they lie."""
     homes = [Path(str(resources.files(f"tilewright{part}"))) for part in ("", ".grammar", ".plugins", ".rulesets")]
     files = {file for home in homes for file in home.rglob("*") if file.suffix in (".py", ".rules", ".lark")}
     digest = cache.digest(sorted(file.read_text(encoding="utf-8") for file in files))
     return f"tilewright {VERSION} (code {digest[:12]}) on Python {_PYTHON}"
 
 
-def check_scheduler(address: str, patience: float) -> None:
-    """It is asked without a Client, as the Client of one release of Dask may fail to greet another's scheduler."""
+def check_scheduler(address: str, timeout: float) -> None:
+    """Check the scheduler's Dask. This uses no Client, as one may fail to greet the scheduler of another release."""
     from distributed import Security, rpc
     from distributed.utils import LoopRunner
 
-    async def versions() -> Any:
-        async with rpc(address, timeout=patience, connection_args=Security().get_connection_args("client")) as asked:
+    async def versions() -> object:
+        async with rpc(address, timeout=timeout, connection_args=Security().get_connection_args("client")) as asked:
             return await asked.versions()
 
-    _check_dask(f"The scheduler at {address}", LoopRunner().run_sync(versions, callback_timeout=patience + 1))
+    _check_dask(f"The scheduler at {address}", LoopRunner().run_sync(versions, callback_timeout=timeout + 1))
 
 
-def checked_workers(client: Any, workers: set[str]) -> set[str]:
-    """Those that answer. One that does not fit is an error."""
+def checked_workers(client: Client, workers: set[str]) -> set[str]:
+    """Return those of the workers that answer. A worker that does not fit this installation is an error."""
     if not workers:
         return set()
     answers = {worker: found for worker, found in client.get_versions()["workers"].items() if worker in workers}
@@ -75,7 +79,7 @@ def checked_workers(client: Any, workers: set[str]) -> set[str]:
     return set(releases)
 
 
-def _check_dask(who: str, versions: dict[str, Any]) -> None:
+def _check_dask(who: str, versions: ForeignJson) -> None:
     from distributed.versions import get_versions
 
     here = get_versions()["packages"]
@@ -88,7 +92,7 @@ def _check_dask(who: str, versions: dict[str, Any]) -> None:
 
 
 def _in_words(found: str | Exception) -> str:
-    """What a worker has, from its release or from the error that asking for it gave."""
+    """Say what a worker has, from its release or from the error that asking for it gave."""
     if isinstance(found, str):
         return found
     if isinstance(found, ModuleNotFoundError) and found.name == "tilewright":

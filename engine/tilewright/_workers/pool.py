@@ -21,7 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 _HIDING = threading.Lock()
 _ORIGIN = ("__file__", "__spec__")
-_MAX_DEATHS = 3  # in a row, with no task finished in between
+_MAX_DEATHS = 3  # We give up when the pool dies so many times with no task finished in between.
 
 
 def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -32,14 +32,16 @@ def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 @dataclass(frozen=True, slots=True)
 class Workers:
+    """Where work is done: in this process, in `jobs` processes, or on the cluster of a Dask scheduler."""
+
     jobs: int = 1
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        number_within(self.jobs, "jobs", 1, 60)  # Windows can wait for no more
+        number_within(self.jobs, "jobs", 1, 60)  # Windows cannot wait for more processes.
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
-        """Only a few tasks are under way at a time, so memory does not grow with their number.
+        """Yield the results in order. Only a few tasks are under way at a time, so memory stays flat.
 
         `work` must be importable, as the workers do not run the caller's script.
         """
@@ -62,7 +64,7 @@ def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iter
     from multiprocessing import active_children, get_context
 
     def submitted(task: T) -> Future[R]:
-        with _main_module_hidden():  # processes start as tasks are submitted
+        with _main_module_hidden():  # Processes start as tasks are submitted.
             return pool.submit(work, task)
 
     unfinished: deque[T] = deque()
@@ -93,7 +95,7 @@ def _in_processes(jobs: int, work: Callable[[T], R], tasks: Iterator[T]) -> Iter
 
 @contextmanager
 def _main_module_hidden() -> Iterator[None]:
-    """A new process would run the caller's script again, and with it the call. It needs nothing from there."""
+    """Hide the caller's script, which a new process would otherwise run again."""
     with _HIDING:
         main = sys.modules["__main__"]
         stand_in = ModuleType("__main__")
@@ -106,7 +108,7 @@ def _main_module_hidden() -> Iterator[None]:
 
 
 def _serve_the_parent() -> None:
-    """Ctrl-C is for the parent to act on, and a worker does not outlive it."""
+    """Make a worker leave Ctrl-C to its parent, and end when its parent does."""
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 
 from tilewright._errors import RecordError
 
-LARGEST_RECORD = 16_000_000  # characters
+LARGEST_RECORD = 16_000_000  # This is in characters.
 TOO_LONG = f"A record has at most {LARGEST_RECORD:,} characters, and this one has more."
 _LONGEST_SKIP = 4 * LARGEST_RECORD
-_OVERLAP = 200  # what is looked for is never longer
+_OVERLAP = 200  # No pattern that is searched for matches more characters.
 _LINE_END = re.compile("\n")
 
 
 class Cursor:
+    """Stands at the index `at` of `window`, which is at `line` and `column` of the whole text."""
+
     def __init__(self, pieces: Iterator[str]) -> None:
         self.pieces = pieces
         self.window = ""
@@ -24,14 +26,14 @@ class Cursor:
         self.failure: Exception | None = None
 
     def more(self, wanted: int = 1) -> bool:
-        """Reads on, but no further than the piece that gives enough: a pipe may have no more yet."""
+        """Read on until there is enough, but no further, as a pipe may have no more yet. Tell if anything came."""
         pieces, size = [], 0
         try:
             while size < wanted and not self.failure and (piece := next(self.pieces, None)) is not None:
                 pieces.append(piece)
                 size += len(piece)
         except (OSError, RecordError) as error:
-            self.failure = error  # what came before it still counts
+            self.failure = error  # What came before the failure still counts.
         if pieces:
             self.window, self.at = self.window[self.at :] + "".join(pieces), 0
         return size > 0
@@ -59,7 +61,7 @@ class Cursor:
         return text
 
     def pass_over(self, gap: re.Pattern[str]) -> str:
-        """Move to the next character that is no part of a gap, and give it; nothing at the end."""
+        """Move to the next character that is no part of a gap, and return it. At the end, return an empty text."""
         while self.at < len(self.window) or self.more():
             if found := gap.match(self.window, self.at):
                 self.move_to(found.end())
@@ -68,7 +70,7 @@ class Cursor:
         return ""
 
     def take_line(self) -> str | None:
-        """The rest of the line; None if that is too long."""
+        """Take the rest of the line, or skip it and return None if it is too long."""
         while (end := self.window.find("\n", self.at)) < 0 and self.grow():
             pass
         end = len(self.window) if end < 0 else end

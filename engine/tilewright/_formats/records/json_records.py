@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from tilewright._errors import RecordError, shortened
 from tilewright._formats.entries import Content, content_of, with_id
@@ -20,15 +19,15 @@ _RECORD = r'(?=\{\s*+"(?:format|id|rules|players|moves|setup|ended_early|engine|
 _NEXT_LINE = rf'\n(?=[^\s"}}\],])|\n[ \t]*+(?={_RECORD}|\{{\n)'
 _NEXT = re.compile(_NEXT_LINE)
 _NEXT_IN_ARRAY = re.compile(rf"{_NEXT_LINE}|, ?{_RECORD}")
-_LONGEST_WORD = 12  # an error this near the window's end may be a word or an escape that is cut in two
+_LONGEST_WORD = 12  # An error so near the window's end may be a word or an escape that is cut in two.
 
 
 class BrokenJson(RecordError):
-    """Nothing can be said of what this was meant to be."""
+    """A text is not valid JSON, so it is not even known whether it was meant to be a record."""
 
 
 def json_values(text: Cursor) -> Iterator[tuple[int, object]]:
-    """Gives each value, or a BrokenJson in its place, with its line; up to the first line that is no JSON."""
+    """Yield each value with its line, up to the first line that is no JSON. A broken value comes as BrokenJson."""
     in_array, is_broken = False, False
     while first := text.pass_over(_GAP_IN_ARRAY if in_array else GAP):
         if first == "[" and _opens_array(text):
@@ -92,13 +91,13 @@ def _value(text: Cursor, next_record: re.Pattern[str]) -> object:
         return BrokenJson(problem)
 
 
-class _Repeating(dict[str, Any]):
+class _Repeating(dict[str, object]):
     """An object in which a key stands twice, so that one of its values would be lost."""
 
     repeated = ""
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     if len(result := dict(pairs)) == len(pairs):
         return result
     marked = _Repeating()
@@ -109,7 +108,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> int | float:
-    """Some programs write every number with a point, and JSON Schema counts `2.0` as whole."""
+    """Read `2.0` as a whole number, as JSON Schema does. Some programs write every number with a point."""
     return int(text[:-2]) if text.endswith(".0") else float(text)
 
 

@@ -23,15 +23,17 @@ _NO_RECORD = (
 
 
 class Item(NamedTuple):
+    """One thing that was found in a file of records."""
+
     line: int
     content: Content
-    is_game: bool  # whether it was at least meant to be one
-    value: object = None  # if it is JSON
+    is_game: bool  # This is true if it was at least meant to be a game.
+    value: object = None  # If it is JSON, this is its value.
 
 
 def items_in(text: Cursor) -> Iterator[Item]:
-    """Each record's first line says whether it is JSON or typed, so one file can hold both."""
-    others = 0  # lines in a row that are neither
+    """Yield what a file holds. Each record's first line says whether it is JSON or typed, so a file can have both."""
+    others = 0  # So many lines in a row have been neither.
     while first := text.pass_over(GAP):
         line = text.line
         if first in "{[":

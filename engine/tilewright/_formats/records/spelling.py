@@ -22,37 +22,39 @@ from tilewright._runtime.notation import Unreadable, split
 from tilewright._runtime.record_reader import RecordReader
 from tilewright._runtime.runtime import Runtime
 
-_MAX_WAYS = 200
-_MAX_DEFAULTS = 20  # that are looked past, to word a refusal
+_MAX_READINGS = 200
+_MAX_DEFAULTS = 20  # To word a refusal, we look past at most so many defaults.
 
 
 class _Spelling(NamedTuple):
     """The arguments of one move."""
 
     words: tuple[str, ...]
-    end: int  # the position after them among the typed words
-    lying: TurnedTile | None  # the tile last named, if that was by its edges and its rotation is still to come
+    end: int  # This is the index of the typed word after them.
+    turned_tile: TurnedTile | None  # This is the tile last named by its edges, while its rotation is still to come.
     by_edges: tuple[tuple[str, TurnedTile], ...] = ()
 
 
-class _Way(NamedTuple):
+class _Reading(NamedTuple):
     """One way to read a line so far."""
 
     reader: RecordReader
-    lying: TurnedTile | None = None
+    turned_tile: TurnedTile | None = None
     moves: tuple[str, ...] = ()
     by_edges: tuple[tuple[str, TurnedTile], ...] = ()
     has_player_moved: bool = False
 
 
 class _Attempt(NamedTuple):
+    """A move that was tried and refused."""
+
     is_due: bool
-    way: _Way
+    reading: _Reading
     move: str
 
 
 def spelt_out(record: Record, runtime: Runtime) -> Record:
-    """The same record with whole moves. An error knows the file's line."""
+    """Return the same record with whole moves. An error that is raised carries its line in the file."""
     speller = _Speller(runtime)
     lines: list[TypedLine] = record.get("setup", [])
     line = None
@@ -64,16 +66,16 @@ def spelt_out(record: Record, runtime: Runtime) -> Record:
         try:
             # A finished board is checked as a whole, and that may blame a setup line too.
             start = {**record, "setup": setup, "moves": []} | ({"ended_early": False} if record["moves"] else {})
-            way = _Way(read_record(start, runtime))
+            reading = _Reading(read_record(start, runtime))
         except IllegalMove as error:
             line = lines[error.number - 1]
             raise
         moves: list[str] = []
         for line in record["moves"]:
-            way = _Way(way.reader, way.lying)
+            reading = _Reading(reading.reader, reading.turned_tile)
             for seat, part in line.parts:
-                way = speller.only_way(way, seat, _words(part))
-                moves += way.moves
+                reading = speller.only_reading(reading, seat, _words(part))
+                moves += reading.moves
                 if len(moves) > MAX_MOVES:
                     raise RecordError(TOO_MANY_MOVES)
     except TilewrightError as error:
@@ -103,82 +105,85 @@ class _Speller:
         word, *words = _words(line)
         action = self.runtime.program.asks[0].actions.get(word.lower())
         spellings = self.spellings(action.form[1], words, _Spelling((), 0, None)) if action else ()
-        whole = list(islice((one for one in spellings if one.end == len(words)), _MAX_WAYS))
+        whole = list(islice((one for one in spellings if one.end == len(words)), _MAX_READINGS))
         if len(whole) > 1:
             raise self.unclear([(" ".join([word, *one.words]), one.by_edges) for one in whole])
         return " ".join([word, *(whole[0].words if whole else words)])
 
     def spellings(self, kinds: tuple[Type, ...], words: list[str], so_far: _Spelling) -> Iterator[_Spelling]:
-        """The ways in which the next words can be arguments of these types."""
+        """Yield the ways in which the next words can be arguments of these types."""
         if not kinds:
             yield so_far
             return
-        done, at, lying, by_edges = so_far
+        done, at, turned_tile, by_edges = so_far
         kind, word = kinds[0], words[at] if at < len(words) else ""
         try:
             key = self.runtime.notation.key(kind, word)
         except Unreadable:
             key = None
         options, grid = [], self.runtime.program.grid
-        if kind == ROTATION and lying and key is not None:
-            options = [_Spelling((*done, str(grid.degrees(lying.turns + key))), at + 1, None, by_edges)]
-        elif kind == ROTATION and lying and lying.is_only_way:
-            options = [_Spelling((*done, str(grid.degrees(lying.turns))), at, None, by_edges)]
+        if kind == ROTATION and turned_tile and key is not None:
+            options = [_Spelling((*done, str(grid.degrees(turned_tile.turns + key))), at + 1, None, by_edges)]
+        elif kind == ROTATION and turned_tile and turned_tile.is_only_way:
+            options = [_Spelling((*done, str(grid.degrees(turned_tile.turns))), at, None, by_edges)]
         elif key is not None:
-            options = [_Spelling((*done, word), at + 1, None if kind in (TILE, DESIGN) else lying, by_edges)]
+            options = [_Spelling((*done, word), at + 1, None if kind in (TILE, DESIGN) else turned_tile, by_edges)]
         elif kind in (TILE, DESIGN):
             tiles = self.edges.tiles.get(word.upper(), ())
             options = [_Spelling((*done, tile.id), at + 1, tile, (*by_edges, (word, tile))) for tile in tiles]
         for option in options:
             yield from self.spellings(kinds[1:], words, option)
 
-    def next_moves(self, way: _Way, words: list[str], at: int) -> Iterator[tuple[Form, _Spelling]]:
+    def next_moves(self, reading: _Reading, words: list[str], at: int) -> Iterator[tuple[Form, _Spelling]]:
         if (word := words[at].lower()) in self.runtime.words:
-            starts = [(form, _Spelling((), at + 1, way.lying)) for form in self.forms if form[0] == word]
+            starts = [(form, _Spelling((), at + 1, reading.turned_tile)) for form in self.forms if form[0] == word]
         else:
             # Chance after a player's move would be the next turn, which has a line of its own.
-            forms = [form for form in self.implied if not (way.has_player_moved and form in self.by_chance)]
-            starts = [(form, _Spelling((), at, way.lying)) for form in forms]
-            if way.moves and not way.has_player_moved:
-                last, *arguments = way.moves[-1].split()
+            forms = [form for form in self.implied if not (reading.has_player_moved and form in self.by_chance)]
+            starts = [(form, _Spelling((), at, reading.turned_tile)) for form in forms]
+            if reading.moves and not reading.has_player_moved:
+                last, *arguments = reading.moves[-1].split()
                 again = [form for form in self.by_chance if form[0] == last and len(form[1]) == len(arguments) > 1]
                 starts += [(form, _Spelling(tuple(arguments[:-1]), at, None)) for form in again]
         for form, start in starts:
             for spelling in self.spellings(form[1][len(start.words) :], words, start):
                 yield form, spelling
 
-    def only_way(self, start: _Way, seat: int, words: list[str]) -> _Way:
+    def only_reading(self, start: _Reading, seat: int, words: list[str]) -> _Reading:
+        """Return the one legal reading of some words, or raise an error if there is none or there are several."""
         start = start._replace(moves=(), by_edges=())
-        ways = {0: [start]}
-        while (at := min(ways)) < len(words):
-            here, refused = ways.pop(at), []
+        readings = {0: [start]}  # These go by the number of words that they have used.
+        while (at := min(readings)) < len(words):
+            here, refused = readings.pop(at), []
             is_bare_start = at == 0 and not start.has_player_moved and words[0].lower() not in self.runtime.words
             whole: dict[str, str] = {}
-            for way in here:
-                for form, spelling in islice(self.next_moves(way, words, at), 10 * _MAX_WAYS):
+            for reading in here:
+                for form, spelling in islice(self.next_moves(reading, words, at), 10 * _MAX_READINGS):
                     if is_bare_start and form in self.optional and spelling.end < len(words):
-                        continue  # it would belong to the turn before
+                        continue  # It would belong to the turn before.
                     is_players = form not in self.by_chance
                     move = " ".join([f"p{seat}:"] * (seat > 0 and is_players) + [form[0], *spelling.words])
-                    reader = copy.copy(way.reader)
+                    reader = copy.copy(reading.reader)
                     is_due, is_legal = reader.attempt(move)
                     if is_due and is_bare_start and spelling.end == len(words):
                         whole[form[0]] = move
                     if is_legal:
-                        moves, by_edges = (*way.moves, move), way.by_edges + spelling.by_edges
-                        longer = _Way(reader, spelling.lying, moves, by_edges, way.has_player_moved or is_players)
-                        ways.setdefault(spelling.end, []).append(longer)
+                        moves, by_edges = (*reading.moves, move), reading.by_edges + spelling.by_edges
+                        longer = _Reading(
+                            reader, spelling.turned_tile, moves, by_edges, reading.has_player_moved or is_players
+                        )
+                        readings.setdefault(spelling.end, []).append(longer)
                     elif spelling.end > at:
-                        refused.append(_Attempt(is_due, way, move))
-            if len(whole) > 1:  # here an illegal move must not pass for the other one
+                        refused.append(_Attempt(is_due, reading, move))
+            if len(whole) > 1:  # Here an illegal move must not pass for the other one.
                 raise self.unclear([(move, ()) for move in whole.values()])
-            if not ways:
+            if not readings:
                 self.refuse(here[0], refused, seat, words[at:])
-            if crowded := next((many for many in ways.values() if len(many) > _MAX_WAYS), None):
-                raise self.unclear([("; ".join(way.moves), way.by_edges) for way in crowded])
-        if len({way.moves for way in ways[at]}) > 1:
-            raise self.unclear([("; ".join(way.moves), way.by_edges) for way in ways[at]])
-        return ways[at][0]
+            if crowded := next((many for many in readings.values() if len(many) > _MAX_READINGS), None):
+                raise self.unclear([("; ".join(reading.moves), reading.by_edges) for reading in crowded])
+        if len({reading.moves for reading in readings[at]}) > 1:
+            raise self.unclear([("; ".join(reading.moves), reading.by_edges) for reading in readings[at]])
+        return readings[at][0]
 
     def unclear(self, readings: list[tuple[str, tuple[tuple[str, TurnedTile], ...]]]) -> RecordError:
         for named in zip(*(by_edges for _, by_edges in readings), strict=False):
@@ -188,23 +193,23 @@ class _Speller:
         choices = listing((f"`{shortened(text)}`" for text, _ in readings), "or", most=4)
         return RecordError(f"This can be read in several ways. Write the action's word: {choices}.")
 
-    def refuse(self, way: _Way, refused: list[_Attempt], seat: int, words: list[str]) -> NoReturn:
+    def refuse(self, reading: _Reading, refused: list[_Attempt], seat: int, words: list[str]) -> NoReturn:
         """Let the referee explain the move that was most likely meant."""
         word, move = words[0], " ".join(words)
         due = [attempt for attempt in refused if attempt.is_due]
         passed_over = [one for one in refused if split(one.move).word in self.runtime.passable_words]
         is_written = word.lower() in self.runtime.words
-        if likely := due or (refused if is_written else passed_over if way.has_player_moved else []):
-            _, way, move = likely[0]
+        if likely := due or (refused if is_written else passed_over if reading.has_player_moved else []):
+            _, reading, move = likely[0]
         elif unknown := next(filter(self.is_no_tile, words[: 1 + is_written]), None):
             raise RecordError(f"No tile has the edges `{unknown}`. {self.edges.explained()}")
         elif not is_written and not (len(word) > 3 and suggestion(word, self.runtime.words)):
-            if form := self.form_due(way):
+            if form := self.form_due(reading):
                 move = " ".join([f"p{seat}:"] * (seat > 0 and form not in self.by_chance) + [form[0]])
                 move = " ".join([move, *words[: len(form[1])]])
-            elif not way.reader.match.fibers() or (not way.has_player_moved and self.ends_by_default(way)):
+            elif not reading.reader.match.fibers() or (not reading.has_player_moved and self.ends_by_default(reading)):
                 raise RecordError(f"The game is over before `{shortened(move, 40)}`.")
-        copy.copy(way.reader).read(move)
+        copy.copy(reading.reader).read(move)
         raise RecordError(
             f"`{shortened(' '.join(words), 40)}` cannot be read here. Give each turn a line of its own, or write "
             "whole moves with `;` between them."
@@ -214,18 +219,18 @@ class _Speller:
         is_id = word.lower() in self.runtime.notation.keys[TILE]
         return self.edges.could_be(word) and word.upper() not in self.edges.tiles and not is_id
 
-    def ends_by_default(self, way: _Way) -> bool:
-        reader = copy.copy(way.reader)
+    def ends_by_default(self, reading: _Reading) -> bool:
+        reader = copy.copy(reading.reader)
         reader.take_defaults()
         return not reader.match.fibers()
 
-    def form_due(self, way: _Way) -> Form | None:
-        """The action whose word was probably left out. A new line passes over what is optional."""
-        match = copy.copy(way.reader.match)
+    def form_due(self, reading: _Reading) -> Form | None:
+        """Return the form of move whose word was probably left out. A new line passes over what is optional."""
+        match = copy.copy(reading.reader.match)
         for _ in range(_MAX_DEFAULTS):
             if (fiber := match.fiber_of(None)) is None:
                 break
             forms = [action.form for action in match.ask_in(fiber).actions.values() if action.form in self.implied]
-            if (forms and way.has_player_moved) or not match.take_default(fiber, 0):
+            if (forms and reading.has_player_moved) or not match.take_default(fiber, 0):
                 return forms[0] if forms else None
         return None

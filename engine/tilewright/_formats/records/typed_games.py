@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from tilewright._api.record_format import MAX_MOVES, TOO_MANY_MOVES
 from tilewright._common.text import name_key, plain
+from tilewright._data.annotations import ForeignJson
 from tilewright._errors import RecordError, listing, shortened, suggestion
 from tilewright._formats.entries import Content, content_of, with_id
 from tilewright._formats.records.cursor import LARGEST_RECORD, TOO_LONG, Cursor
@@ -22,7 +23,7 @@ _COMMENT = re.compile(r"(?:(?:^|\s)#|^//|^```).*", re.DOTALL)
 _TURN_NUMBER = re.compile(r"^[0-9]+[.)]\s+")
 _SEAT = re.compile(r"p([0-9]{1,4})")
 _PART = re.compile(r"[^;\n]+")
-_MAX_PARTS = 2 * MAX_MOVES  # a quick bound, before any is read
+_MAX_PARTS = 2 * MAX_MOVES  # This quick bound is checked before any move is read.
 # A comment has a space after its sign, and does not start with a number that could end a name.
 _HASH_IN_NAME = re.compile(r"^(?:\S|\s(?!#))*+\s#(?:[^\s#]|\s+[0-9]+\s*(?:[,;]|$))")
 _AND = re.compile(r"(?:^|\s)(?:and|und|&)\s", re.IGNORECASE)
@@ -33,16 +34,29 @@ HEADER = re.compile(rf"(?:{'|'.join(_HEADERS)})[ \t]*:", re.IGNORECASE)
 class TypedLine(str):
     """A line of moves or a setup line as it was typed. Only the rules can say which moves it stands for."""
 
-    number = 0  # in the file
-    parts: tuple[tuple[int, str], ...] = ()  # what stands between semicolons, each with its seat or 0
+    number = 0  # This is the line's number in the file.
+    parts: tuple[tuple[int, str], ...] = ()  # These stand between semicolons. Each has its seat, or 0.
 
 
-def is_typed(record: Any) -> bool:
+class _Draft(TypedDict):
+    """The record of a typed game, while its lines are being read."""
+
+    format: int
+    moves: list[TypedLine]
+    id: NotRequired[str]
+    rules: NotRequired[str]
+    players: NotRequired[int | list[str]]
+    setup: NotRequired[list[TypedLine]]
+    ended_early: NotRequired[bool]
+
+
+def is_typed(record: ForeignJson) -> bool:
+    """Tell whether a record came from a typed game, so that its moves must still be spelt out."""
     return any(lines and type(lines[0]) is TypedLine for lines in (record.get("moves"), record.get("setup")))
 
 
 def typed_games(text: Cursor) -> Iterator[tuple[int, Content]]:
-    """A game ends where a header line follows its moves, or is given a second time. JSON ends them all."""
+    """Yield each game with its line, up to any JSON. A header that follows moves, or comes twice, starts a game."""
     lines: list[tuple[int, str]] = []
     start = size = 0
     keys: set[str] = set()
@@ -67,7 +81,7 @@ def typed_games(text: Cursor) -> Iterator[tuple[int, Content]]:
         size += LARGEST_RECORD + 1 if line is None else len(line)
         if size <= LARGEST_RECORD and len(lines) <= _MAX_PARTS:
             lines.append((number, line or ""))
-    if start and not text.failure:  # or else its last turns may be missing
+    if start and not text.failure:  # After a failure, the game's last turns may be missing.
         yield game()
 
 
@@ -87,11 +101,11 @@ def _is_misspelt_header(key: str) -> bool:
 
 
 def _game(lines: list[tuple[int, str]], size: int) -> Content:
-    """Gives a record whose moves and setup are TypedLines."""
+    """Return a record whose moves and setup are TypedLines."""
     parts = (part for _, line in lines for part in _PART.finditer(_content(line)))
     if size > MAX_MOVES and sum(1 for _ in islice(parts, _MAX_PARTS)) == _MAX_PARTS:
         return RecordError(TOO_MANY_MOVES)
-    record: dict[str, Any] = {"format": 1, "moves": []}
+    record: _Draft = {"format": 1, "moves": []}
     for number, line in lines:
         try:
             _read_line(record, line, number)
@@ -104,7 +118,7 @@ def _game(lines: list[tuple[int, str]], size: int) -> Content:
     return content_of(record)
 
 
-def _read_line(record: dict[str, Any], typed: str, number: int) -> None:
+def _read_line(record: _Draft, typed: str, number: int) -> None:
     key, value = _labelled(line := _content(typed))
     if record.get("ended_early"):
         raise RecordError("The game is over after `end: early`. Put that line last; a new game starts with its header.")
@@ -125,8 +139,12 @@ def _read_line(record: dict[str, Any], typed: str, number: int) -> None:
         if record["moves"]:
             raise RecordError("Setup lines come before the first move. Move this one up.")
         record.setdefault("setup", []).extend(_typed_line(part, number, 0) for part in value.split(";") if part.strip())
+    elif key == "players":
+        record["players"] = _players(value, typed)
+    elif key == "id":
+        record["id"] = value
     else:
-        record[key] = _players(value, typed) if key == "players" else value
+        record["rules"] = value
 
 
 def _players(value: str, typed: str) -> int | list[str]:

@@ -65,5 +65,5 @@ def sheet_bytes(table: list[list[Cell]], suffix: str) -> bytes:
         return packed.getvalue()
     lines = io.StringIO()
     writer = csv.writer(lines, delimiter="\t" if suffix == ".tsv" else ",")
-    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in table)
+    writer.writerows(map(guarded, row) for row in table)
     return lines.getvalue().encode("utf-8-sig")
