@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from tilewright._common import cache
 from tilewright._data.annotations import ForeignJson
@@ -59,7 +59,8 @@ def checked_workers(client: Client, workers: set[str]) -> set[str]:
     """Return those of the workers that answer. A worker that does not fit this installation is an error."""
     if not workers:
         return set()
-    answers = {worker: found for worker, found in client.get_versions()["workers"].items() if worker in workers}
+        everyone = cast("ForeignJson", client.get_versions())  # Only an asynchronous Client gives a coroutine.
+    answers = {worker: found for worker, found in everyone["workers"].items() if worker in workers}
     for worker, versions in sorted(answers.items()):
         python = ".".join(versions["host"]["python"].split(".")[:2])
         if python != _PYTHON:
