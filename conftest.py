@@ -23,6 +23,11 @@ def pytest_configure(config):
         os.environ["TILEWRIGHT_CACHE"] = cache.name
 
 
+def pytest_collection_finish():
+    # The modules stay until the end, so the garbage collector need not look through them again and again.
+    gc.freeze()
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         for item in items:

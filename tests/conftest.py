@@ -1,5 +1,8 @@
+"""The fixtures that tests of any folder can use."""
+
 import itertools
 import os
+import signal
 import textwrap
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,13 +10,32 @@ from pathlib import Path
 import pytest
 import tilewright
 from hypothesis import HealthCheck, settings
+from support import slow
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["python", "native"])
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_backends: the `backend` fixture gives `native` even without --slow")
+    # A shell makes its background jobs ignore Ctrl-C, and the processes that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_generate_tests(metafunc):
+    """A native compile takes seconds, so the native case of a test is slow unless the test asks for it."""
+    if "backend" in metafunc.fixturenames and not _chooses_backends(metafunc.definition):
+        native = "native" if metafunc.definition.get_closest_marker("both_backends") else slow("native")
+        metafunc.parametrize("backend", ["python", native], indirect=True)
+
+
+def _chooses_backends(test):
+    return any("backend" in mark.args[0] for mark in test.iter_markers("parametrize"))
+
+
+@pytest.fixture
 def backend(request):
+    """Runs the test once on each back end."""
     if request.param == "native" and find_spec("llvmlite") is None:
         pytest.skip("the extra `native` is not installed")
     return request.param
@@ -21,6 +43,7 @@ def backend(request):
 
 @pytest.fixture
 def write(tmp_path):
+    """Writes a text, without its indentation, to a file in the test's own folder."""
     numbers = itertools.count()
 
     def write(text, name=None) -> Path:
@@ -57,7 +80,7 @@ def installed(write, tmp_path):
 
 @pytest.fixture
 def mistakes():
-    """The problems that loading these items gives."""
+    """Loads rules that must be refused, and returns their problems."""
 
     def mistakes(*items):
         with pytest.raises(tilewright.RulesError) as caught:

@@ -6,15 +6,16 @@ import random
 import numpy as np
 import pytest
 import tilewright
-from support import ROOT
+from support import ROOT, slow
 from tilewright.adapters import openspiel, pettingzoo
 
 VARIANTS = sorted(path.stem for path in (ROOT / "examples/variants").glob("*.rules"))
 CASES = [
     ("carcassonne", 2),
-    ("carcassonne+house2004", 5),
+    slow("carcassonne+house2004", 5),
     *(("neom", players) for players in (1, 2, 4)),
-    *((name, 3) for name in ("brooks", "awkward", *VARIANTS)),
+    *((name, 3) for name in ("brooks", "awkward")),
+    *(slow(name, 3) for name in VARIANTS),
 ]
 
 
@@ -61,6 +62,7 @@ def test_every_legal_move_has_actions_of_its_own(named, name, players):
     assert len(check_a_game(openspiel.load(players=players, **named(name)), seed=0)) > 2
 
 
+@pytest.mark.slow
 def test_so_has_every_kind_of_move_of_the_house_rules():
     game = openspiel.load("carcassonne+house2004")
     missing = {name.split()[0] for name in game.action_layout} - {"(spelling)"}
@@ -104,13 +106,14 @@ def test_a_bounded_board_is_numbered_row_by_row():
     ]
 
 
+@pytest.mark.slow
 def test_the_numbers_do_not_depend_on_the_order_of_the_rules_or_the_back_end():
     one, other = pettingzoo.env("carcassonne+house2004"), pettingzoo.env("house2004+carcassonne", backend="python")
     assert (one.action_layout, one.observation_layout) == (other.action_layout, other.observation_layout)
 
 
 def test_a_move_with_two_cells_takes_two_actions_and_the_observation_says_so():
-    env, generator = pettingzoo.env("carcassonne+house2004"), random.Random(0)
+    env, generator = pettingzoo.env("carcassonne+house2004", backend="python"), random.Random(0)
     first, second = env.action_layout["capture cell _"], env.action_layout["capture _ cell"]
     env.reset(seed=0)
     while not first.of(mask := env.last()[0]["action_mask"]).any():

@@ -4,9 +4,10 @@ import random
 
 import numpy as np
 import pytest
+from support import slow
 from tilewright.adapters import openspiel, pettingzoo
 
-CASES = [("carcassonne+house2004", 3), ("neom", 2), ("neom", 4), ("brooks", 2), ("awkward", 3), ("tile_row", 2)]
+CASES = [slow("carcassonne+house2004", 3), ("neom", 2), ("neom", 4), ("brooks", 2), ("awkward", 3)]
 
 
 class Decoder:
@@ -123,7 +124,7 @@ def without_names(view):
     return {key: value for key, value in view.items() if key not in ("game", "players")}
 
 
-@pytest.mark.parametrize(("name", "players"), CASES)
+@pytest.mark.parametrize(("name", "players"), [*CASES, ("tile_row", 2)])
 def test_the_view_can_be_read_back_from_the_observation(named, name, players):
     env, generator = pettingzoo.env(players=players, **named(name)), random.Random(1)
     env.reset(seed=1)
@@ -143,7 +144,7 @@ def known_to(state, player):
     return *strings, state.information_state_tensor(player), state.current_player(), actions
 
 
-@pytest.mark.parametrize(("name", "players"), [case for case in CASES if case[0] != "tile_row"])
+@pytest.mark.parametrize(("name", "players"), CASES)
 def test_dealing_the_hidden_tiles_anew_changes_nothing_that_the_player_gets(named, name, players):
     state, generator = openspiel.load(players=players, **named(name)).new_initial_state(), random.Random(2)
     others_differed = 0

@@ -12,9 +12,17 @@ import pytest
 import tilewright
 from open_spiel.python import observation, rl_environment
 from open_spiel.python.algorithms import ismcts, mcts
+from support import slow
 from tilewright.adapters import openspiel
 
-CASES = [("carcassonne", 2), ("carcassonne+house2004", 2), ("neom", 1), ("neom", 2), ("neom", 4), ("awkward", 2)]
+CASES = [
+    ("carcassonne", 2),
+    slow("carcassonne+house2004", 2),
+    ("neom", 1),
+    ("neom", 2),
+    slow("neom", 4),
+    ("awkward", 2),
+]
 
 
 def played(state, seed, steps=100_000, bot=None):
@@ -33,6 +41,7 @@ def test_openspiels_own_test_passes(named, name, players):
     assert game.num_players() == players
 
 
+@pytest.mark.slow
 def test_ismcts_plays_a_whole_game_with_hidden_hands_and_moves_made_at_once():
     game, generator = openspiel.load("neom", players=3), np.random.RandomState(1)
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, generator), 1.0, 3, random_state=generator)
@@ -71,7 +80,7 @@ def test_the_game_says_whether_it_has_secrets(variant):
     at_once = variant("step nod in turn, before tiles:\n  together for p in seats: ask p\naction nod at nod")
     games = [
         openspiel.load("carcassonne"),
-        openspiel.load("carcassonne+house2004"),
+        openspiel.load("carcassonne+house2004", backend="python"),
         openspiel.load(["carcassonne", at_once], backend="python"),
     ]
     imperfect = pyspiel.GameType.Information.IMPERFECT_INFORMATION

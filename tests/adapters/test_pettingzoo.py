@@ -11,10 +11,11 @@ import pytest
 import tilewright
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
+from support import slow
 from tilewright._common.extras import install_command
 from tilewright.adapters import openspiel, pettingzoo
 
-CASES = [("carcassonne", 2), ("carcassonne+house2004", 2), ("neom", 1), ("neom", 2), ("neom", 4), ("awkward", 2)]
+CASES = [("carcassonne", 2), slow("carcassonne+house2004", 2), ("neom", 1), ("neom", 2), ("neom", 4), ("awkward", 2)]
 
 
 def played_out(env, seed):

@@ -10,6 +10,7 @@ import tilewright
 from support import VILLAGE, play_randomly, played
 
 
+@pytest.mark.both_backends
 @pytest.mark.parametrize(
     ("moves", "move", "rule", "sentence"),
     [
@@ -98,6 +99,7 @@ def test_with_manual_chance_undo_takes_back_a_draw():
     assert game.to_move == (0,) and game.scores == [0, 0]
 
 
+@pytest.mark.both_backends
 def test_a_finished_game_has_winners_and_no_moves(backend):
     game = play_randomly(tilewright.load("carcassonne", backend=backend).new_game(["Ann", "Bo", "Cy"], seed=1), 1)
     assert game.winners == [seat for seat, score in enumerate(game.scores) if score == max(game.scores)]
@@ -121,6 +123,7 @@ def test_a_pickle_opens_in_another_process_even_when_its_rules_file_is_gone(vari
     assert subprocess.check_output([sys.executable, "-c", script], input=data).strip() == b"[5, 0] 5"
 
 
+@pytest.mark.both_backends
 def test_threads_can_share_rules(backend):
     rules = tilewright.load("carcassonne", backend=backend)
 

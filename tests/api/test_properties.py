@@ -8,11 +8,12 @@ import pytest
 import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import EVERYTHING, play_randomly, tile_count
+from support import EVERYTHING, play_randomly, slow, tile_count
 
-RULES = st.sampled_from(["carcassonne", f"{EVERYTHING}+village", "carcassonne+house2004"])
-GAMES = {"rules": RULES, "players": st.integers(1, 6), "seed": st.integers(-(2**70), 2**70)}
-few = settings(max_examples=12)
+RULES = ["carcassonne", slow(f"{EVERYTHING}+village"), slow("carcassonne+house2004")]
+GAMES = {"players": st.integers(1, 6), "seed": st.integers(-(2**70), 2**70)}
+few = settings(max_examples=5)
+pytestmark = pytest.mark.parametrize("rules", RULES)
 
 
 def started(rules, players, seed, backend="auto"):

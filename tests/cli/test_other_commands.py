@@ -9,6 +9,7 @@ def simulate(*arguments):
     return command("simulate", "carcassonne", "--games", 24, "--json", *arguments)
 
 
+@pytest.mark.both_backends
 def test_a_seed_gives_the_same_games_for_any_jobs_and_back_end(backend, tmp_path):
     expected = json.loads(simulate("--seed", 3, "--backend", "python").stdout)
     assert json.loads(simulate("--seed", 3, "--backend", backend, "--jobs", 2).stdout) == expected
@@ -86,6 +87,11 @@ def test_a_failed_example_shows_both_values_and_the_ledger(variant):
         "expects nothing",
     ):
         assert part in done.stdout
+
+
+def test_the_examples_are_reported_as_json(variant):
+    done = command("test", variant('example "right"\n  expect scores 0, 0'), "--json", "--backend", "python")
+    assert done.returncode == 0 and [example["title"] for example in json.loads(done.stdout)["examples"]] == ["right"]
 
 
 def test_list_shows_games_variants_and_parameters():

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from saves import save_of
 from sheet_forms import as_book, as_file, as_text, rows_of, saved
-from support import DATA, VILLAGE, command, record, scored
+from support import DATA, VILLAGE, command, record, scored, slow
 from tilewright._spreadsheets.cells import content, guarded, whole_number
 
 BOARD = "id,x,y,rotation,player,figure,spot,score\nD,0,0,0,Ann,follower,ENE,10\nE,0,-1,180,Bo,,,12\n"
@@ -279,7 +279,7 @@ def test_text_is_decoded_as_it_was_encoded(text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", [slow("\n"), "\r\n", slow("\r")])
 def test_an_accent_far_into_a_long_file_is_read(tmp_path, encoding, end):
     games = [
         {"format": 1, "rules": "neom", "players": [name], "totals": [1]} for name in ["Bo"] * 3000 + ["Zoë"] * 3000

@@ -35,7 +35,7 @@ def check(tmp_path_factory):
     def check(data, name="games"):
         (folder / name).write_bytes(data)
         results = scored(folder / name)
-        assert json.dumps(results) and results
+        assert results and json.loads(json.dumps(results)) == results
         for error in (result["error"] for result in results if result["status"] == "error"):
             assert error["line"] >= 1 and error["message"] and "Tell its author" not in error["message"]
         return results

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
 from support import DATA, ROOT, scored_sheet
 from tilewright._formats.sheets.tile_sheet import tile_table
-from tilewright._loading import checked_rules
+from tilewright._loading import build
 from tilewright._scoring import own_tiles
 from tilewright._selection import select
 from tilewright._spreadsheets.cells import guarded
@@ -126,7 +126,7 @@ def read(tmp_path_factory):
         path = folder / f"{kind}{suffix}"
         path.write_bytes(data)
         if kind == "tiles":
-            return tile_table(checked_rules(select([game, f"stub.tiles={path}"])))
+            return tile_table(build(select([game, f"stub.tiles={path}"])))
         rules = "neom" if kind == "cities" else "carcassonne+river+inns+traders"
         return scored_sheet(path, rules) | {"id": None}
 

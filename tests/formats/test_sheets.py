@@ -4,9 +4,9 @@ import json
 
 import pytest
 import tilewright
-from support import DATA, command, scored_sheet
+from support import DATA, command, scored_sheet, slow
 from tilewright._formats.sheets.tile_sheet import sheet_bytes, tile_table
-from tilewright._loading import checked_rules
+from tilewright._loading import build
 from tilewright._selection import select
 
 TILES = (DATA / "format-1/tiles.csv").read_text("utf-8-sig")
@@ -23,7 +23,7 @@ PAD = {
 
 
 def table_of(path):
-    return tile_table(checked_rules(select(["neom", f"neom.tiles={path}"])))
+    return tile_table(build(select(["neom", f"neom.tiles={path}"])))
 
 
 def scored(tmp_path, data):
@@ -38,7 +38,7 @@ def test_the_first_sheet_formats_still_open():
     assert read == list(csv.reader(io.StringIO(TILES)))
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", slow(".tsv"), slow(".xlsx")])
 def test_the_exported_set_plays_the_same_games(tmp_path, suffix):
     path = tmp_path / f"tiles{suffix}"
     assert command("tiles", "neom", "-o", path).returncode == 0
@@ -118,11 +118,11 @@ def test_a_bad_tile_sheet_names_the_row_the_column_and_the_cause(tmp_path, mista
 @pytest.mark.parametrize(
     ("row", "column", "value", "cause"),
     [
-        (45, "needs", "wood+wood/ore", "name a good twice"),
+        slow(45, "needs", "wood+wood/ore", "name a good twice"),
         (45, "deck", "", "has no `deck`"),
-        (45, "cost", "-2", "below 0"),
-        (45, "protects", "flood", "fire or crime only"),
-        (9, "type", "fire", "must have the `deck` 1, 2 or 3"),
+        slow(45, "cost", "-2", "below 0"),
+        slow(45, "protects", "flood", "fire or crime only"),
+        slow(9, "type", "fire", "must have the `deck` 1, 2 or 3"),
         (70, "type", "fire", "one disaster at most"),
     ],
 )

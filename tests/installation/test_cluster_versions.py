@@ -13,6 +13,7 @@ from support import command
 from tilewright._workers.cluster import on_cluster
 
 pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 # Each of these runs in a scheduler or a worker as it starts, and makes it look like another installation.
 NO_TILEWRIGHT = """

@@ -11,7 +11,7 @@ import venv
 
 import pytest
 from packaging.requirements import Requirement
-from support import ROOT, command
+from support import ROOT, command, slow
 from tilewright._common.extras import install_command, quoted_for_windows
 
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
@@ -29,6 +29,7 @@ def test_the_command_names_this_python_and_the_extras_own_requirements(extra, wr
     assert shlex.split(install_command(extra))[0] == sys.executable
 
 
+@pytest.mark.slow
 @posix_only
 def test_the_command_installs_into_an_environment_without_pip_whatever_its_path(tmp_path, write, monkeypatch):
     home = tmp_path / "Ann's $games (new)"
@@ -65,17 +66,24 @@ def test_words_are_quoted_for_windows(word, quoted):
     assert quoted_for_windows(word) == quoted
 
 
-USES = [
-    ("lab", "scipy", ("compare", "carcassonne", "carcassonne+village", "--games", 2)),
-    ("server", "uvicorn", ("serve", "--port", 0)),
-    ("cluster", "dask", ("simulate", "carcassonne", "--backend", "python", "--scheduler", "nonsense")),
-    ("png", "resvg_py", ("tiles", "carcassonne", "-o", "tiles.png")),
-]
+USES = {
+    "lab": ("scipy", ("compare", "carcassonne", "carcassonne+village", "--games", 2)),
+    "server": ("uvicorn", ("serve", "--port", 0)),
+    "cluster": ("dask", ("simulate", "carcassonne", "--backend", "python", "--scheduler", "nonsense")),
+    "png": ("resvg_py", ("tiles", "carcassonne", "-o", "tiles.png")),
+}
 
 
-@pytest.mark.parametrize(("extra", "package", "words"), USES, ids=[extra for extra, *_ in USES])
-@pytest.mark.parametrize("fault", ["missing", "old", "broken"])
-def test_an_unusable_extra_gets_one_sentence(extra, package, words, fault, write, tmp_path):
+@pytest.mark.parametrize(
+    ("extra", "fault"),
+    [
+        (extra, fault) if fault == "missing" or extra == "server" else slow(extra, fault)
+        for extra in USES
+        for fault in ("missing", "old", "broken")
+    ],
+)
+def test_an_unusable_extra_gets_one_sentence(extra, fault, write, tmp_path):
+    package, words = USES[extra]
     name = package.replace("_", "-")
     file, text, reason = {
         "missing": ("sitecustomize.py", f"import sys; sys.modules['{package}'] = None", ""),

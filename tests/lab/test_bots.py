@@ -1,6 +1,6 @@
 import pytest
 import tilewright
-from support import command, play_randomly, played
+from support import command, play_randomly, played, slow
 
 pytest.importorskip("llvmlite")
 
@@ -17,7 +17,7 @@ def test_greedy_counts_the_final_scoring():
     assert game.bot_move("greedy", seed=1) == "follower monastery"
 
 
-@pytest.mark.parametrize("rules", ["carcassonne", "neom"])
+@pytest.mark.parametrize("rules", ["carcassonne", slow("neom")])
 def test_greedy_beats_random_from_either_seat(result, rules):
     found = result("simulate", rules, "--bots", "greedy,random", "--games", 20, "--seed", 1, backend="native")
     assert found["bot_win_rates"]["greedy"] >= 0.9 and min(found["win_rates"]) >= 0.4
@@ -37,10 +37,13 @@ def test_the_search_sees_a_trap_that_greedy_walks_into(purse, variant):
     assert (game.bot_move("greedy", seed=1), game.bot_move("mcts:300", seed=1)) == ("grab", "keep")
 
 
-@pytest.mark.parametrize(("rules", "players"), [("neom", 3), ("carcassonne+private_hand", 2)])
-@pytest.mark.parametrize("bot", ["random", "greedy", "mcts:30"])
-def test_a_choice_does_not_change_with_what_is_hidden(rules, players, bot):
-    game, differed = tilewright.load(rules, "native").new_game(players, seed=2), 0
+@pytest.mark.parametrize(
+    ("rules", "players", "backend"),
+    [("neom", 3, "python"), slow("neom", 3, "native"), slow("carcassonne+private_hand", 2, "native")],
+)
+@pytest.mark.parametrize("bot", ["random", "greedy", slow("mcts:30")])
+def test_a_choice_does_not_change_with_what_is_hidden(rules, players, backend, bot):
+    game, differed = tilewright.load(rules, backend).new_game(players, seed=2), 0
     for step in range(14):
         play_randomly(game, step, 7)
         player = game.to_move[-1]
@@ -109,4 +112,4 @@ def test_a_plugin_adds_a_bot(purse, result, write, installed):
     assert found["bot_mean_scores"]["swapper"] == 9
     for bot, message in (("swapper:2", "chose `steal`, which is illegal"), ("swapper:3", "failed: IndexError")):
         done = command("simulate", purse, "--bots", bot, "--seed", 7, "--backend", "python", env=env)
-        assert done.returncode and message in done.stderr and "game 1 of seed 7" in done.stderr
+        assert done.returncode == 2 and message in done.stderr and "game 1 of seed 7" in done.stderr

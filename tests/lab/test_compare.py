@@ -31,6 +31,7 @@ def test_differences_and_usage_are_those_worked_out_by_hand(purse, result, backe
     assert found["summary"][0].startswith("The mean score rose from 12.00 to 14.00") and not found["warnings"]
 
 
+@pytest.mark.slow
 def test_the_village_lowers_the_mean_score(result):
     pytest.importorskip("llvmlite")
     found = result("compare", "carcassonne", "carcassonne+village", "--games", 100, "--seed", 1, backend="native")
@@ -64,6 +65,7 @@ def test_rows_and_records_agree_with_the_findings(purse, result, tmp_path):
     assert sum(sum(game["scores"]) for game in scored[1::2]) / 80 == by_name(found["metrics"])["mean_score"]["b"]
 
 
+@pytest.mark.slow
 def test_a_sweep_compiles_once_for_all_its_values(purse, result, tmp_path):
     def compiled(values):
         cache = tmp_path / f"cache {values}"
@@ -93,6 +95,7 @@ def test_a_bad_sweep_is_refused(purse, values, message):
     assert done.returncode == 2 and message in done.stderr
 
 
+@pytest.mark.slow
 def test_the_table_of_tiles_counts_players(result):
     pytest.importorskip("llvmlite")
     (side,) = result("sweep", "neom", "--players", 3, "--bots", "random", *QUICK, backend="native")["sides"]

@@ -41,6 +41,7 @@ def long_run(purse, tmp_path):
     return long_run
 
 
+@pytest.mark.slow
 def test_processes_give_the_same_result_even_if_one_is_killed(long_run):
     def kill_a_worker(process):
         next(child for child in psutil.Process(process.pid).children() if "spawn_main" in str(child.cmdline())).kill()
@@ -50,6 +51,7 @@ def test_processes_give_the_same_result_even_if_one_is_killed(long_run):
     assert long_run("--jobs", 2, harm=kill_a_worker)[::2] == expected[::2]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_an_interrupted_run_keeps_its_games_and_goes_on_to_the_same_result(long_run, tmp_path):
     _, messages, status = long_run(harm=lambda process: process.send_signal(signal.SIGINT))
@@ -60,9 +62,10 @@ def test_an_interrupted_run_keeps_its_games_and_goes_on_to_the_same_result(long_
     assert "Going on after the" in resumed[1] and resumed[::2] == long_run(rows="whole.csv")[::2]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_a_run_does_not_go_on_under_changed_rules(long_run, tmp_path):
-    long_run(harm=lambda process: process.send_signal(signal.SIGINT))
+    assert long_run(harm=lambda process: process.send_signal(signal.SIGINT))[2] == 130
     rules = tmp_path / "lucky.rules"
     rules.write_text(rules.read_text().replace("= 4", "= 5"))
     assert long_run()[1] == ""
@@ -98,6 +101,7 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(long_run, purse, cluster, result, tmp_path):
     address, workers = cluster
     quick = ("--games", 30, "--seed", 1)

@@ -106,6 +106,7 @@ def test_a_variant_with_changed_words_plays_or_is_refused(tmp_path, sample, rand
     assert_plays_or_is_refused([*others, saved(tmp_path, with_tokens_changed(random, text).encode())], moves=3)
 
 
+@pytest.mark.slow
 @runs(2)
 @given(randoms)
 def test_a_made_up_game_runs_alike_on_both_back_ends(tmp_path, random):

@@ -80,12 +80,8 @@ def test_real_saves_give_their_scores_and_their_draws_can_be_followed(name, stat
 
 
 def test_the_tiles_and_their_copies_are_those_of_the_rules():
-    from tilewright._render.designs import designs_of
-
-    designs = designs_of(tilewright.load(EVERYTHING, backend="python")._runtime)
-    assert dict(tile for tiles in TILES.values() for tile in tiles.values()) == {
-        d.id: d.count for d in designs.values()
-    }
+    designs = tilewright.load(EVERYTHING, backend="python")._runtime.program.designs
+    assert dict(tile for tiles in TILES.values() for tile in tiles.values()) == {d.id: d.count for d in designs}
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,9 +6,9 @@ import tilewright
 from support import DATA, EVERYTHING, played
 from tilewright._render.art import art_of, picture_of_tile
 from tilewright._render.curves import encloses, points_along
-from tilewright._render.designs import Form
+from tilewright._render.designs import SegmentShape
+from tilewright._render.free_space import FreeSpace
 from tilewright._render.outlines import Outlines
-from tilewright._render.room import Room
 from tilewright._render.tile_sheet import picture_of_tiles
 from tilewright._runtime.runtime import runtime_for
 from tilewright._selection import select
@@ -28,12 +28,14 @@ def texts(svg):
 
 def test_a_figure_stands_within_its_own_segment_and_apart_from_the_others():
     for design in art_of(runtime(EVERYTHING)).designs.values():
-        room = Room(Outlines(design))
-        walls = {city: points_along(room.outlines.of[city].path) for city in room.outlines.with_form(Form.WIDE)}
+        room = FreeSpace(Outlines(design))
+        walls = {
+            city: points_along(room.outlines.of[city].path) for city in room.outlines.with_shape(SegmentShape.WIDE)
+        }
         for segment, point in room.stands.items():
             around = [city for city, wall in walls.items() if encloses(wall, point)]
             assert around == ([segment] if segment in walls else []), design.id
-            assert segment.form is not Form.FILLER or point in room.areas[segment], design.id
+            assert segment.shape is not SegmentShape.FILLER or point in room.areas[segment], design.id
             assert all(math.dist(point, p) > 9 for other, p in room.stands.items() if other is not segment), design.id
 
 
@@ -51,13 +53,13 @@ def test_a_figure_stands_within_its_own_segment_and_apart_from_the_others():
 )
 def test_where_a_line_ends_follows_from_the_fields(tile, ends):
     drawn = outlines(tile)
-    assert [drawn.of[line].meets for line in drawn.with_form(Form.LINE)] == ends
+    assert [drawn.of[line].meets for line in drawn.with_shape(SegmentShape.LINE)] == ends
 
 
 @pytest.mark.parametrize(("tile", "has_arm"), [("IC7", True), ("TB12", True), ("E", False), ("TB11", False)])
 def test_a_city_reaches_the_corner_at_which_it_parts_two_fields(tile, has_arm):
     drawn = outlines(tile)
-    assert ((100, 100) in points_along(drawn.of[drawn.with_form(Form.WIDE)[0]].edge)) == has_arm
+    assert ((100, 100) in points_along(drawn.of[drawn.with_shape(SegmentShape.WIDE)[0]].edge)) == has_arm
 
 
 def test_a_monastery_stands_on_the_bank_that_it_borders():

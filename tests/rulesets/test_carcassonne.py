@@ -1,12 +1,21 @@
 import re
+from importlib.util import find_spec
 
 import pytest
+import tilewright
 from support import EVERYTHING, ROOT, check_stored_game, played, stored_games, tile_count
 
+GAMES = stored_games("carcassonne.jsonl.gz")
 
-@pytest.mark.parametrize("stored", stored_games("carcassonne.jsonl.gz"), ids=lambda stored: stored["id"])
+
+@pytest.mark.parametrize("stored", GAMES, ids=lambda stored: stored["id"])
 def test_games_agree_with_jcloisterzone(stored, backend):
     check_stored_game(stored, backend)
+
+
+@pytest.mark.skipif(not find_spec("llvmlite"), reason="the extra `native` is not installed")
+def test_a_game_of_the_base_set_agrees_with_jcloisterzone_natively():
+    check_stored_game(next(stored for stored in GAMES if stored["rules"] == "carcassonne"), "native")
 
 
 @pytest.mark.parametrize(("rules", "tiles"), [("carcassonne", 72), ("carcassonne+river", 84), (EVERYTHING, 126)])
@@ -31,7 +40,9 @@ def test_a_field_enclosed_by_cities_is_called_inner():
 
 
 def test_a_position_refuses_edges_that_do_not_match():
-    with pytest.raises(Exception, match=r"setup line 2 \(tile C 1,0 0\): The city at 1,0 would touch a road"):
+    with pytest.raises(
+        tilewright.IllegalMove, match=r"setup line 2 \(tile C 1,0 0\): The city at 1,0 would touch a road"
+    ):
         played("carcassonne", setup="tile D 0,0 0; tile C 1,0 0")
 
 

@@ -47,6 +47,7 @@ def plays_soundly(items, players=3, backend="python", setup=()):
     return game.record()["moves"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [*combinations(HOUSE_RULES, 1), *combinations(HOUSE_RULES, 2)], ids="+".join)
 def test_each_rule_and_each_pair_plays_to_the_end(names):
     plays_soundly([*EXPANSIONS, *names])
@@ -60,6 +61,7 @@ def test_all_together_play_the_same_games_in_any_order_of_names(backend):
     assert {"shift", "lift", "open", "hand", "use", "offer"} <= {move.split()[0] for move in moves}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", VARIANTS, ids=lambda path: path.stem)
 def test_each_example_variant_plays_to_the_end(path):
     plays_soundly([*EXPANSIONS, "village", path])
@@ -80,6 +82,7 @@ def test_neither_the_engine_nor_the_games_mention_a_house_rule():
     assert [line for line in lines if "Example:" not in line] == []
 
 
+@pytest.mark.slow
 def test_the_games_pass_with_no_house_rule_to_be_found():
     missing = ["tilewright.plugins.carcassonne", "tilewright.plugins.neom"]
     script = f"""

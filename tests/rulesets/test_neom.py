@@ -8,12 +8,16 @@ import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DATA, check_stored_game, command, play_randomly, played, stored_games, tile_count
+from tilewright._api.examples import examples_of
+from tilewright._loading import composed
+from tilewright._selection import select
 
 TILES = json.loads(command("tiles", "neom", "--json").stdout)
 DISASTERS = ("flood", "fire", "crime")
 few = settings(max_examples=15)
 
 
+@pytest.mark.both_backends
 @pytest.mark.parametrize("stored", stored_games("neom.jsonl.gz"), ids=lambda stored: stored["id"])
 def test_games_agree_with_a_second_implementation(stored, backend, monkeypatch):
     monkeypatch.chdir(DATA)
@@ -32,10 +36,11 @@ def test_the_stand_in_set_has_its_decks():
 
 
 def test_each_effect_has_an_example():
-    titles = [example["title"] for example in json.loads(command("test", "neom", "--json").stdout)["examples"]]
+    titles = [example.title for example in examples_of(composed(select("neom")))]
     assert {tile["name"] for tile in TILES if "effect" in tile} <= {title.split(":")[0] for title in titles}
 
 
+@pytest.mark.slow
 def test_every_stand_in_tile_is_built_in_some_game():
     wanted = {tile["id"] for tile in TILES if tile["type"] not in DISASTERS}
     rules, generator = tilewright.load("neom"), random.Random(1)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 import tilewright
-from support import command, lines, played, record
+from support import command, lines, played, record, slow, slow_except
 
 RIVER = "carcassonne+river"
 U_TURN = "R1 0,0 0; R9 1,0 0; R9 1,1 90"
@@ -52,7 +52,7 @@ def test_the_expansions_leave_the_lake_checked():
 def test_a_sheet_with_a_u_turn_is_refused_at_its_row(write):
     rows = "id,x,y,rotation,player,score\nR1,0,0,0,,\nR9,1,0,0,,\nR9,1,1,90,,\n,,,,Ann,3\n,,,,Bo,2\n"
     done = command("score", write(rows, "board.csv"), "--rules", RIVER, "--backend", "python")
-    assert done.returncode and "row 4" in done.stderr and "bends the same way" in done.stderr
+    assert done.returncode == 1 and "row 4" in done.stderr and "bends the same way" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,9 @@ def refusals_of_random_games(rules, seeds, moves=45):
     return refusals
 
 
-@pytest.mark.parametrize("rules", [RIVER, f"{RIVER}+relocate_tile", f"{RIVER}+river_look_ahead+sell_tile+open_display"])
+@pytest.mark.parametrize(
+    "rules", [RIVER, slow(f"{RIVER}+relocate_tile"), slow(f"{RIVER}+river_look_ahead+sell_tile+open_display")]
+)
 def test_no_board_of_a_random_game_is_refused(rules):
     assert refusals_of_random_games(rules, range(12)) == {None}
 
@@ -128,7 +130,7 @@ CHANGES = [
 ]
 
 
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("change", slow_except(CHANGES, "drop placeable.no_u_turn", "drop drawable.lake_last"))
 def test_no_board_is_refused_that_a_variant_allows(variant, monkeypatch, change):
     monkeypatch.chdir(variant(f"needs river\n{change}").parent)
     assert refusals_of_random_games(f"{RIVER}+./mine.rules", range(4)) == {None}
@@ -138,10 +140,10 @@ def test_no_board_is_refused_that_a_variant_allows(variant, monkeypatch, change)
     ("change", "allowed", "refused"),
     [
         ("drop placeable.no_u_turn", U_TURN, BROKEN),
-        ("drop consistent.river_no_u_turn", U_TURN, BROKEN),
+        slow("drop consistent.river_no_u_turn", U_TURN, BROKEN),
         ("drop drawable.lake_last", EARLY_LAKE, U_TURN),
         ("drop claimable.dry", "R6 0,0 0; follower p1 0,0 E", U_TURN),
-        ("replace spots with land.tiles.segments", "R1 0,0 0; follower p1 0,0 NNW", U_TURN),
+        slow("replace spots with land.tiles.segments", "R1 0,0 0; follower p1 0,0 NNW", U_TURN),
     ],
 )
 def test_a_variant_lifts_only_the_checks_that_follow_from_what_it_changes(

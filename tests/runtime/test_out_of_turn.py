@@ -77,4 +77,4 @@ def test_the_sentence_names_no_tile_that_he_cannot_see(variant):
 
 def test_a_game_carries_no_code_for_it():
     game = played(TRADERS, SECOND_TILE)
-    assert "out_of_turn" not in game._match.runtime.program.code.source
+    assert not any("out_of_turn" in entry for entry in game._match.runtime.program.code.entries)

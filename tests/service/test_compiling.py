@@ -1,15 +1,14 @@
 """One game's compile holds up no other. Compiles are stopped halfway by events, and nothing is timed."""
 
-import ast
 import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from gates import PATIENCE, Gate
-from support import DATA, VILLAGE, record
+from support import DATA, VILLAGE, record, slow
 from tilewright import TilewrightError, _loading
-from tilewright._common.threads import parse_python
+from tilewright._compiler.code import kernel
 from tilewright._runtime.backends.python import PythonMachine
 from tilewright._service.service import Service
 
@@ -35,7 +34,7 @@ def high_was_played(game):
     return game("view")["view"]["scores"] == [2, 0]
 
 
-@pytest.mark.parametrize("stage", ["rules", "python", "native"])
+@pytest.mark.parametrize("stage", ["rules", slow("python"), slow("native")])
 def test_other_games_go_on_during_a_compile(stage, start, new_games, pool, monkeypatch):
     if stage == "native":
         compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
@@ -58,6 +57,7 @@ def test_other_games_go_on_during_a_compile(stage, start, new_games, pool, monke
     assert high_was_played(slow.result(PATIENCE))
 
 
+@pytest.mark.slow
 def test_a_bot_thinks_in_python_while_the_compilers_are_busy(start, new_games, pool, monkeypatch):
     compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
     service = Service(new_games)
@@ -79,6 +79,7 @@ def test_requests_for_the_same_rules_share_one_compile(start, new_games, pool, m
     assert sorted(purpose for _, purpose in gate.calls) == ["play", "search", "trace"]
 
 
+@pytest.mark.slow
 def test_the_service_leaves_llvm_to_a_child_and_survives_its_end(start, new_games, monkeypatch, write):
     compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
     service = Service(new_games)
@@ -93,6 +94,7 @@ def test_the_service_leaves_llvm_to_a_child_and_survives_its_end(start, new_game
     assert high_was_played(start(native, rules="two", bots=BOTS))
 
 
+@pytest.mark.slow
 def test_rules_that_are_compiled_side_by_side_score_rightly(write, pool):
     text = "variant v{0} for carcassonne\n  add city_value.more: {0}\n"
     files = [write(text.format(number), f"v{number}.rules") for number in range(6)]
@@ -110,11 +112,14 @@ def test_python_is_parsed_by_two_threads_that_take_turns_within_the_parser(pool)
         threading.Event().wait(0.0001)
 
     def parsed(depth):
-        return parsed(depth - 1) if depth else parse_python("x = [1]\n" * 2000)
+        return parsed(depth - 1) if depth else kernel._parsed("x = [1]\n" * 2000)
 
+    thresholds = gc.get_threshold()
+    gc.set_threshold(700)  # Each collection lets the other threads in.
     gc.callbacks.append(hand_over)
     try:
         trees = list(pool.map(parsed, range(8)))
     finally:
         gc.callbacks.remove(hand_over)
-    assert {ast.unparse(tree).count("x") for tree in trees} == {2000}
+        gc.set_threshold(*thresholds)
+    assert [len(statements) for statements in trees] == [2000] * 8

@@ -83,9 +83,7 @@ def test_what_is_not_our_database_keeps_its_mode(database):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGKILL"])
 def test_a_copy_of_the_one_file_has_all_games_after_a_signal_to_the_engine(database, tmp_path, name):
     words = [sys.executable, "-m", "tilewright", "engine", "--backend", "python", "--database", database]
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a child inherits that it is ignored
     with subprocess.Popen(words, text=True, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)) as engine:
-        signal.signal(signal.SIGINT, before)
         print(*[json.dumps({"op": "create", "rules": "carcassonne"})] * 3, sep="\n", file=engine.stdin, flush=True)
         made = [json.loads(engine.stdout.readline())["result"]["game"] for _ in range(3)]
         engine.send_signal(signal.Signals[name])

@@ -19,6 +19,8 @@ def alive(kind):
 
 
 def test_more_sets_of_rules_leave_no_more_behind(start, monkeypatch, backend):
+    gc.collect()
+    gc.freeze()  # What earlier tests have left is not counted, and does not make each collection slow.
     monkeypatch.setattr(tables, "_MAX_RUNTIMES", 3)
     service, games, counts = Service([GAME], backend="python" if backend == "python" else "auto"), [], []
     for points in range(1, 31):

@@ -12,6 +12,7 @@ from support.games import (
     stored_games,
     tile_count,
 )
+from support.marks import slow, slow_except
 from support.paths import DATA, ROOT
 from support.results import entries_in, json_lines, scored, scored_sheet, validator
 
@@ -32,6 +33,8 @@ __all__ = [
     "record",
     "scored",
     "scored_sheet",
+    "slow",
+    "slow_except",
     "stored_games",
     "tile_count",
     "validator",

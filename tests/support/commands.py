@@ -59,14 +59,13 @@ def _without_traceback(done):
 def _exit_status():
     """Calls the program's entry point, and treats its exit as Python does."""
     try:
-        main()
+        with mock.patch.object(gc, "freeze"):  # The program expects its process to end, and its garbage with it.
+            main()
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):
             print(stop.code, file=sys.stderr)
             return 1
         return stop.code or 0
-    finally:
-        gc.unfreeze()  # The program froze the garbage collector because it expected the process to end.
     return 0
 
 

@@ -95,6 +95,7 @@ def test_updates_come_for_what_a_seat_may_know_and_for_nothing_else(server):
         assert json.loads(socket.recv(60))["error"]["code"] == "unknown"
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(server, tmp_path):
     game, (*_, host) = server.create(rules="carcassonne")
     known = {"path.game": game.rpartition("/")[2], "path.tile": "E"}

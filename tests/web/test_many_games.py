@@ -3,6 +3,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 GAMES = 50
 MOVES_BEFORE_THE_KILL = 500
@@ -20,6 +21,7 @@ def test_a_race_plays_one_move(server):
     assert requests[statuses.index(200)]["move"] == server.client.get(f"{game}/record", headers=host).json()["moves"][1]
 
 
+@pytest.mark.slow
 def test_fifty_games_at_once_lose_no_move_even_to_a_kill(server, variant):
     server.kill()
     server.words += ["--load", variant("replace tile.count with 1")]  # for shorter games
