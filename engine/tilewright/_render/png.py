@@ -9,7 +9,7 @@ from tilewright._errors import UsageError
 from tilewright._render.svg import Box, Document, line_of_text
 
 _ZOOM = 2
-_LONGEST_SIDE = 4096  # pixels
+_LONGEST_SIDE = 4096  # This is in pixels.
 
 
 def png_of(svg: str) -> bytes:

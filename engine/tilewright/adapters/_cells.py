@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tilewright._program import Program
+from tilewright._program.grid import POSITION_MASK
 from tilewright._program.types import BOARD
 from tilewright._runtime.state_layout import StateLayout
 from tilewright._runtime.state_reader import StateReader
@@ -36,8 +37,8 @@ class CellNumbers:
 
     def anchors(self, reader: StateReader) -> list[int]:
         """Return the positions of the tiles on the large boards."""
-        state, cells, position = reader.state, self.tile_cell, self.grid.without_board
-        return [position(state[cells + tile]) for board in self.large_boards for tile in reader.tiles_in(board)]
+        state, cells = reader.state, self.tile_cell
+        return [state[cells + tile] & POSITION_MASK for board in self.large_boards for tile in reader.tiles_in(board)]
 
     def digits(self, reader: StateReader) -> dict[int, int]:
         """Return the digit of each position.

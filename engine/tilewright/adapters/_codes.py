@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from tilewright._program.types import BOARD, PLAYER, SEGMENT, TILE
 from tilewright._runtime.notation import Notation
@@ -22,7 +23,10 @@ class ValueCodes:
         program = notation.program
         reader = StateReader(notation, program.initial_state)
         self.players = players
-        self.grid = program.grid
+        grid = program.grid
+        # An observation converts hundreds of cells and rotations, and a cached answer is quicker than a call.
+        self.cell = lru_cache(maxsize=4096)(lambda cell: (1, *grid.coordinates(cell)) if cell else (0, 0, 0))
+        self.turns = lru_cache(maxsize=None)(grid.turns)
         self.layout = StateLayout(program)
         self.boards = [n for zone in program.zones if zone.type == BOARD for n in zone.numbers(players)]
         zones = self.layout.zones
@@ -68,9 +72,9 @@ class SeatState:
             case "tile":
                 return [self.layout.design_of_tile[tile] if self.sees(tile) else HIDDEN for tile in values]
             case "rotation":
-                return list(map(self.codes.grid.turns, values))
+                return list(map(self.codes.turns, values))
             case "cell":
-                return [number for cell in values for number in self.cell(cell)]
+                return list(chain.from_iterable(map(self.codes.cell, values)))
             case "spot":
                 return [segment and self.spot(segment) for segment in values]
             case "segment" | "feature":
@@ -91,7 +95,4 @@ class SeatState:
         tile = self.layout.tile_of_segment[segment]
         if not self.sees(tile):
             return 0, 0, 0, HIDDEN
-        return *self.cell(self.state[self.layout.tile_cell + tile]), segment and self.spot(segment)
-
-    def cell(self, cell: int) -> tuple[int, ...]:
-        return (1, *self.codes.grid.coordinates(cell)) if cell else (0, 0, 0)
+        return *self.codes.cell(self.state[self.layout.tile_cell + tile]), segment and self.spot(segment)

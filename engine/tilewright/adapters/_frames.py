@@ -12,10 +12,11 @@ from tilewright._api.game import Game
 from tilewright._common.extras import require_extra
 from tilewright._data.views import BoardView, View
 from tilewright._program import Program
+from tilewright._program.grid import SQUARE
 from tilewright._render.view_parts import board_in, zone_in
 
 FRAME_SIZE = (800, 600)  # A video needs the same size for every position.
-_ARROWS = {0: "^", 90: ">", 180: "v", 270: "<"}
+_ARROWS = dict(zip(SQUARE.degrees_by_turns, "^>v<", strict=True))
 
 
 def pixels_of(game: Game) -> NDArray[np.uint8]:

@@ -93,7 +93,7 @@ def _plate(tile: PainterTile) -> str:
 
 
 def _points(tile: PainterTile) -> str:
-    """A star stands for an effect of the tile's own."""
+    """Draw the badge with the points. A star on it stands for an effect of the tile's own."""
     label = f"{_facts(tile).get('points', '')}{'*' * bool(tile['effects'])}"
     if not label:
         return ""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tilewright._runtime.autoplay.usage import Usage
 
-# Sums are arrays of Python's integers, which cannot overflow, though numpy has no type to say so.
+# An array holds 64-bit integers within a chunk, and then Python's own, which cannot overflow. No dtype says both.
 Numbers: TypeAlias = NDArray[Any]
 HIGHLIGHTS = 3
 _LARGEST_FOR_64_BITS = 10**7  # The squares of larger values could overflow when a chunk is added up.
