@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from math import prod
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -65,13 +66,14 @@ class Observer:
             self.add_figures()
         self.add_variables()
         self.size = size_of(self.layout)
+        self.copied = itemgetter(*self.copied_from)
         self.targets = np.array(self.copied_to)
 
     def observe(self, reader: StateReader, seat: int, begun: Sequence[int]) -> NDArray[np.int32]:
         """Return a seat's observation. The state must hold no move that is a secret to that seat."""
         seen, state = SeatState(self.codes, reader, seat, begun), reader.state
         observation = np.zeros(self.size, np.int32)
-        observation[self.targets] = [state[source] for source in self.copied_from]
+        observation[self.targets] = self.copied(state)
         for start, stride, kind, rows in self.writers:
             for row in rows(seen):
                 if any(row):
