@@ -25,12 +25,15 @@ if TYPE_CHECKING:
     from tilewright._data.views import View
     from tilewright._lab.api import compare, simulate, sweep
     from tilewright._lab.reports.results import CompareResult, SimulateResult, SweepResult
+    from tilewright._lab.result_types import CompareData, SimulateData, SweepData
     from tilewright._plugins import hookimpl
+    from tilewright._render.painter_types import PainterFact, PainterFigure, PainterSegment, PainterTile
     from tilewright._runtime.notation import Move
     from tilewright._scoring.api import ScoreResults, score, score_files
 
 __version__ = VERSION
 __all__ = [
+    "CompareData",
     "CompareResult",
     "Event",
     "Game",
@@ -40,6 +43,10 @@ __all__ = [
     "Move",
     "MoveArgument",
     "MoveOption",
+    "PainterFact",
+    "PainterFigure",
+    "PainterSegment",
+    "PainterTile",
     "Record",
     "RecordError",
     "Refusal",
@@ -48,8 +55,10 @@ __all__ = [
     "ScoreError",
     "ScoreResult",
     "ScoreResults",
+    "SimulateData",
     "SimulateResult",
     "Standing",
+    "SweepData",
     "SweepResult",
     "Term",
     "TilewrightError",
@@ -68,6 +77,7 @@ __all__ = [
 
 # Each of these names is imported from its module on first use, so that the command starts quickly.
 _LAZY = {
+    "CompareData": "_lab.result_types",
     "CompareResult": "_lab.reports.results",
     "Event": "_data.events",
     "Game": "_api.game",
@@ -76,13 +86,19 @@ _LAZY = {
     "Move": "_runtime.notation",
     "MoveArgument": "_data.moves",
     "MoveOption": "_data.moves",
+    "PainterFact": "_render.painter_types",
+    "PainterFigure": "_render.painter_types",
+    "PainterSegment": "_render.painter_types",
+    "PainterTile": "_render.painter_types",
     "Record": "_data.records",
     "Rules": "_api.rules",
     "ScoreError": "_data.results",
     "ScoreResult": "_data.results",
     "ScoreResults": "_scoring.api",
+    "SimulateData": "_lab.result_types",
     "SimulateResult": "_lab.reports.results",
     "Standing": "_data.results",
+    "SweepData": "_lab.result_types",
     "SweepResult": "_lab.reports.results",
     "Term": "_data.ledger",
     "TotalsRecord": "_data.records",

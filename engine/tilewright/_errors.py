@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A position in a file; lines and columns count from 1."""
+    """A position in a file. Lines and columns count from 1."""
 
     file: str
     line: int
     column: int = 1
     text: str = ""
-    cell: str = ""  # in a sheet: the heading of the column. The line is then the row, and the text the cell's
+    cell: str = ""  # In a sheet, this is the column's heading. `line` is then the row, and `text` is the cell's.
 
     def __str__(self) -> str:
         return (
@@ -24,16 +25,66 @@ class Place:
             else f"{self.file}:{self.line}:{self.column}"
         )
 
-    def blamed_by(self, message: str) -> Place:
-        """In a sheet, the cell of this row whose column the message names in `backticks`."""
-        named = message.split("`")[1::2]
-        return Place(self.file, self.line, cell=named[0]) if self.cell and named else self
+    def in_column(self, heading: str | None) -> Place:
+        """Return the cell of the same row under a heading. Without a heading, or outside a sheet, nothing changes."""
+        return Place(self.file, self.line, cell=heading) if self.cell and heading else self
 
     def excerpt(self) -> str:
-        """The line itself, with a mark under the column."""
+        """Return the line itself, with a mark under the column."""
         start = max(0, self.column - 100)
         shown = "".join(c if c.isprintable() else " " for c in self.text[start : start + 200])
         return f"    {shown}\n    {' ' * (self.column - 1 - start)}^"
+
+
+class SentencePart(NamedTuple):
+    """A piece of a sentence, and what it refers to."""
+
+    text: str
+    seat: int = 0  # If the piece names a seat, this is the seat, counted from 1.
+    quoted: str | None = None  # If the piece is a name that a rule quotes in backticks, this is the name.
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the piece refers to nothing."""
+        return not self.seat and self.quoted is None
+
+
+class Sentence(NamedTuple):
+    """A message in pieces, so that what it refers to can be found without searching its text."""
+
+    parts: tuple[SentencePart, ...] = ()
+
+    def __str__(self) -> str:
+        return "".join(part.text for part in self.parts)
+
+    def seats(self) -> list[int]:
+        """Return the seats that the sentence names, in order."""
+        return [part.seat for part in self.parts if part.seat]
+
+    def first_quoted(self) -> str | None:
+        """Return the first name that the sentence quotes, if it quotes one."""
+        return next((part.quoted for part in self.parts if part.quoted is not None), None)
+
+    def with_names(self, names: Sequence[str]) -> str:
+        """Write the sentence with the players' names in place of their seats."""
+        return "".join(names[part.seat - 1] if 0 < part.seat <= len(names) else part.text for part in self.parts)
+
+
+def sentence_of(*pieces: str | Sentence) -> Sentence:
+    """Join texts and sentences. Plain texts that follow each other become one part."""
+    joined: list[SentencePart] = []
+    for piece in pieces:
+        for part in [SentencePart(piece)] if isinstance(piece, str) else piece.parts:
+            if joined and joined[-1].is_plain and part.is_plain:
+                joined[-1] = SentencePart(joined[-1].text + part.text)
+            elif part.text:
+                joined.append(part)
+    return Sentence(tuple(joined))
+
+
+def seat_name(seat: int) -> Sentence:
+    """Return a seat as messages write it, such as `p1`."""
+    return Sentence((SentencePart(f"p{seat}", seat=max(seat, 0)),))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +94,7 @@ class Problem:
     message: str
     place: Place | None = None
     related: tuple[Place, ...] = ()
+    sentence: Sentence | None = field(default=None, compare=False, repr=False)  # This is the message in pieces.
 
     def __str__(self) -> str:
         lines = [self.message if self.place is None else f"{self.place}: {self.message}"]
@@ -58,14 +110,17 @@ class Problem:
 class TilewrightError(Exception):
     """The base of every error that tilewright raises for bad input."""
 
-    _line: int | None = None  # of the file, where a record has many
-    _record_id: str | None = None  # if the record could not be read to its end
+    _line: int | None = None  # This is the line at fault, if the record takes up several lines of its file.
+    _record_id: str | int | None = None  # This is the id of a record that could not be read to its end.
 
 
 class RulesError(TilewrightError):
-    """The rules do not load, or one of them failed during a game."""
+    """The rules do not load, or one of them failed during a game.
 
-    _move_number: int | None = None  # of the record's move at which it failed
+    `problems` holds each mistake with its `message` and its `place` in a rules file.
+    """
+
+    _move_number: int | None = None  # This is the number of the record's move at which a rule failed.
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -76,46 +131,62 @@ class RulesError(TilewrightError):
 
 
 def mistake(message: str, place: Place | None = None, *related: Place) -> RulesError:
+    """Make the error for one mistake in the rules. `related` are other lines that have a part in it."""
     return RulesError(Problem(message, place, related))
 
 
 @contextmanager
 def within_depth() -> Iterator[None]:
+    """Report rules that nest too deeply for Python as a mistake in the rules."""
     try:
         yield
-    except (RecursionError, SyntaxError, MemoryError):  # Python's parser raises the last two for deep nesting
+    except (RecursionError, SyntaxError, MemoryError):  # Python's parser raises the last two for deep nesting.
         raise mistake("These rules use each other too deeply to be compiled. Shorten the longest chain.") from None
 
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Why a move is illegal: the condition's name, a sentence for the player, and the condition's source line."""
+    """Why a move is illegal.
+
+    `rule` is the name of the condition that refused the move, and `message` is a sentence for the player. `file` and
+    `line` say where the condition is written. They are None if the engine itself refused the move.
+    """
 
     rule: str
     message: str
     file: str | None = None
     line: int | None = None
+    _sentence: Sentence | None = field(default=None, compare=False, repr=False)  # This is the message in pieces.
 
     def __str__(self) -> str:
         return f"{self.message} [{self.rule}]"
 
 
-class IllegalMove(TilewrightError):
-    """The move was refused, and the game is unchanged. `number` counts the game's or the record's moves from 1."""
+def refusal_saying(rule: str, sentence: Sentence, source: Place | None = None) -> Refusal:
+    """Make a refusal that keeps the pieces of its message."""
+    return Refusal(rule, str(sentence), source.file if source else None, source.line if source else None, sentence)
 
-    def __init__(self, move: str, number: int, refusal: Refusal, what: str = "move") -> None:
-        super().__init__(move, number, refusal, what)
-        self._what = what
+
+class IllegalMove(TilewrightError):
+    """A move was refused, and the game is unchanged.
+
+    `move` is the move's text, and `refusal` says why. `number` counts the moves of the game or the record from 1.
+    """
+
+    def __init__(self, move: str, number: int, refusal: Refusal, is_setup_line: bool = False) -> None:
+        super().__init__(move, number, refusal, is_setup_line)
+        self._is_setup_line = is_setup_line
         self.move = move
         self.number = number
         self.refusal = refusal
 
     def __str__(self) -> str:
-        return f"{self._what} {self.number} ({shortened(self.move)}): {self.refusal}"
+        what = "setup line" if self._is_setup_line else "move"
+        return f"{what} {self.number} ({shortened(self.move)}): {self.refusal}"
 
 
 class RecordError(TilewrightError):
-    """The record is not a valid record."""
+    """A record is not valid, or its file cannot be read."""
 
 
 class UsageError(TilewrightError, ValueError):
@@ -123,11 +194,12 @@ class UsageError(TilewrightError, ValueError):
 
 
 def shortened(text: str, length: int = 80) -> str:
+    """Cut a text to a length, ending it with three dots if something is left out."""
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the closest known name; or nothing."""
+    """Return a sentence that offers the closest known name, with a space before it. If none is close, it is empty."""
     from difflib import get_close_matches
 
     spelt = {other.lower(): other for other in sorted(known)}
@@ -136,7 +208,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def listing(words: Iterable[str], last: str = "and", most: int = 12) -> str:
-    """Words joined as in a sentence."""
+    """Join words as a sentence does, as in "a, b and c". Those beyond `most` are only counted."""
     items = list(words)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]

@@ -9,13 +9,16 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pluggy
 
 from tilewright._common.text import decode
 from tilewright._errors import listing, mistake, suggestion
 from tilewright._selection import SHEET_SUFFIXES
+
+if TYPE_CHECKING:
+    from tilewright._data.annotations import ForeignJson
 
 PROJECT = "tilewright"
 BUILT_IN_BOTS = ("random", "greedy", "mcts")
@@ -27,6 +30,8 @@ RULES_HEADER = re.compile(r"^[ \t]*(game|variant|library)[ \t]+(\w+)[ \t]+for[ \
 
 
 class Hooks:
+    """The hooks that a plugin can implement. Each is a function with this name, marked with `tilewright.hookimpl`."""
+
     @_hookspec
     def tilewright_rules(self) -> Iterable[str | os.PathLike[str]]:
         """Return the paths of rules files, each a game, a variant or a library."""
@@ -43,7 +48,7 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
-    def tilewright_importers(self) -> Mapping[str, Callable[[bytes], Iterable[Mapping[str, Any]]]]:
+    def tilewright_importers(self) -> Mapping[str, Callable[[bytes], Iterable[ForeignJson]]]:
         """Return importers by the suffix of their files. Each takes a file's bytes, and gives its records."""
         raise NotImplementedError
 
@@ -71,24 +76,30 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class Importer:
+    """A plugin's reader of another program's files, and its test of whether a file is one."""
+
     plugin: str
-    read: Callable[[bytes], Iterable[Mapping[str, Any]]]
+    read: Callable[[bytes], Iterable[ForeignJson]]
     recognises: Callable[[bytes], bool] | None = None
 
 
 @dataclass(slots=True)
 class Catalogue:
+    """All that the installed plugins offer."""
+
     offers: list[Offer] = field(default_factory=list)
     functions: dict[str, Callable[..., int]] = field(default_factory=dict)
     bots: dict[str, Callable[..., str]] = field(default_factory=dict)
-    importers: dict[str, Importer] = field(default_factory=dict)  # by suffix
-    painters: dict[str, pluggy.HookCaller] = field(default_factory=dict)  # by plugin; called for a picture only
-    broken: list[str] = field(default_factory=list)  # a sentence for each plugin that did not load
+    importers: dict[str, Importer] = field(default_factory=dict)  # The keys are the suffixes of their files.
+    painters: dict[str, pluggy.HookCaller] = field(default_factory=dict)  # The keys are the plugins' names.
+    broken: list[str] = field(default_factory=list)  # This has a sentence for each plugin that did not load.
 
     def games(self) -> list[str]:
+        """Return the names of the installed games."""
         return sorted({offer.name for offer in self.offers if offer.kind == "game"})
 
     def named(self, name: str, game: str | None) -> Offer | None:
+        """Return the rules file with this name, if one is on offer. With `game` None, it may be for any game."""
         found = [offer for offer in self.offers if offer.name == name and game in (None, offer.game)]
         if len({offer.game for offer in found}) > 1:
             raise mistake(f"`{name}` exists for {listing(o.game for o in found)}. Name the game too.")
@@ -97,6 +108,7 @@ class Catalogue:
         return found[0] if found else None
 
     def why_unknown(self, name: str, game: str | None, loose: Iterable[str] = ()) -> str:
+        """Write the message for a name that is not on offer. `loose` are the names of files that were given by path."""
         if other := next((offer for offer in self.offers if offer.name == name), None):
             return f"`{name}` is for {other.game}, not for {game}. Leave it out."
         known = [offer.name for offer in self.offers if game in (None, offer.game)]
@@ -107,6 +119,7 @@ class Catalogue:
 
 @functools.cache
 def catalogue() -> Catalogue:
+    """Load all plugins, once. A plugin that fails is left out, and noted in `broken`."""
     from importlib.metadata import entry_points
 
     found = Catalogue()
@@ -138,7 +151,7 @@ def catalogue() -> Catalogue:
                     for suffix, read in importers.items():
                         found.importers[suffix] = Importer(entry.name, read, recognisers.get(suffix))
                 found.offers += offers
-        except Exception as error:  # a stranger's code may raise anything, and must not take the others down
+        except Exception as error:  # A stranger's code may raise anything, and must not take the others down.
             found.broken.append(f"The plugin `{entry.name}` did not load ({type(error).__name__}: {error}).")
             if manager.has_plugin(entry.value):
                 manager.unregister(name=entry.value)
@@ -149,7 +162,7 @@ def catalogue() -> Catalogue:
 
 
 def header_of(path: Path) -> tuple[str, str, str] | None:
-    """What a rules file is, its name and its game, found without parsing it."""
+    """Return the kind, the name and the game of a rules file, without parsing it."""
     found = RULES_HEADER.search(decode(path.read_bytes()))
     return (found[1], found[2], found[2] if found[1] == "game" else found[3]) if found else None
 

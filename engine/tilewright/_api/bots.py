@@ -1,4 +1,4 @@
-"""Bots by name, and one move of a bot in a game that somebody else runs."""
+"""Finds bots by name, and asks a bot for one move."""
 
 from __future__ import annotations
 
@@ -8,12 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from tilewright._api.game import Game
 from tilewright._common.callables import UserCallable, name_of
 from tilewright._errors import TilewrightError, UsageError, listing, shortened, suggestion
-from tilewright._kernel.bots.contest import GREEDY, OUTSIDE, RANDOM
-from tilewright._kernel.bots.tree import MAX_PLAYOUTS
 from tilewright._plugins import BUILT_IN_BOTS, catalogue
+from tilewright._runtime.autoplay.bots import GREEDY, MAX_PLAYOUTS, OUTSIDE, RANDOM, searched_move
 from tilewright._runtime.match import Match
 from tilewright._runtime.notation import Move
 from tilewright._runtime.runtime import mixed_bits
@@ -28,21 +26,26 @@ class BotError(TilewrightError):
 
 @dataclass(frozen=True, slots=True)
 class Bot:
+    """A bot with its budget. Its text, such as `mcts:200`, is its name in results."""
+
     name: str
     budget: int | None = None
-    function: UserCallable | None = None  # of a bot that a program handed in
+    function: UserCallable | None = None  # This is set if a program handed the bot in.
 
     def __str__(self) -> str:
         return self.name if self.budget is None else f"{self.name}:{self.budget}"
 
     @property
     def code(self) -> int:
-        """What the kernel calls it."""
+        """The number by which the kernel knows the bot."""
         return {"random": RANDOM, "greedy": GREEDY, "mcts": self.budget or USUAL_PLAYOUTS}.get(self.name, OUTSIDE)
 
 
 def bots_of(given: Sequence[BotLike], beside: Sequence[Bot] = ()) -> list[Bot]:
-    """Results are kept by name, so a function gets a number if another bot, here or `beside`, has its name."""
+    """Turn names and functions into bots.
+
+    Results are kept by name, so a function gets a number if another bot, here or in `beside`, has its name.
+    """
     bots = list(beside)
     for bot in given:
         if isinstance(bot, str):
@@ -58,6 +61,7 @@ def bots_of(given: Sequence[BotLike], beside: Sequence[Bot] = ()) -> list[Bot]:
 
 
 def bot_named(text: str) -> Bot:
+    """Return the bot for a text such as `greedy` or `mcts:200`, or raise UsageError."""
     name, colon, budget = (part.strip() for part in text.lower().partition(":"))
     known = [*BUILT_IN_BOTS, *sorted(catalogue().bots)]
     if name not in known:
@@ -72,32 +76,26 @@ def bot_named(text: str) -> Bot:
     return Bot(name, int(budget))
 
 
-def bot_move(match: Match, bot: Bot, seat: int | None, seed: int) -> Move:
+def choose_move(match: Match, bot: Bot, seat: int | None, seed: int, as_game: Callable[[Match], object]) -> Move:
+    """Return a bot's move for a seat. `as_game` wraps the sampled match that a bot in Python gets to look at."""
     fiber = None if match.is_chance else match.fiber_of(seat)
     if fiber is None:
         who = "No player" if seat is None else f"p{seat}"
         raise UsageError(f"{who} is {'' if seat is None else 'not '}to move now, so a bot has nothing to choose.")
     seat, bits = match.seat_in(fiber), mixed_bits(seed) >> 30
     if bot.code == RANDOM:
-        return random.Random(bits).choice(match.listed(fiber))
+        return random.Random(bits).choice(match.list_moves(fiber))
     if bot.code == OUTSIDE:
-        return _outside_move(match, bot, seat, bits)
-    machine, state = match.runtime.able_to("search").machine, match.seen_by(seat).state
-    with machine.lock:
-        if bot.code == GREEDY:
-            machine.call("choose_greedily", state, fiber, bits)
-        else:
-            machine.call("choose_by_search", state, fiber, bits, bot.code)
-        return match.runtime.notation.move(tuple(machine.read("wanted", 0, match.runtime.notation.row)))
+        return _python_move(match, bot, seat, bits, as_game(match.sampled(seat, bits)))
+    return searched_move(match, bot.code, fiber, bits)
 
 
-def _outside_move(match: Match, bot: Bot, seat: int, bits: int) -> Move:
-    sample = Game(match).sample(seat - 1, bits)
+def _python_move(match: Match, bot: Bot, seat: int, bits: int, sample: object) -> Move:
     budget = {} if bot.budget is None else {"budget": bot.budget}
     try:
         choose = bot.function.call if bot.function else catalogue().bots[bot.name]
         move: object = choose(sample, seat - 1, random.Random(f"bot {bits}"), **budget)
-    except Exception as error:  # a stranger's code may raise anything
+    except Exception as error:  # A stranger's code may raise anything.
         raise BotError(f"The bot `{bot}` failed: {type(error).__name__}: {error}") from error
     if not isinstance(move, str):
         raise BotError(f"The bot `{bot}` gave {shortened(repr(move))}. It must give one of `legal_moves(player)`.")

@@ -1,4 +1,4 @@
-"""Loaded rules."""
+"""Loads rules, and starts games with them."""
 
 from __future__ import annotations
 
@@ -7,34 +7,35 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tilewright._api.game import Game
-from tilewright._api.rules_arguments import FunctionsLike, RulesLike, selection_of
+from tilewright._api.rules_arguments import FunctionsLike, LoadedRules, RulesLike, selection_of
 from tilewright._common.arguments import whole_number
 from tilewright._errors import UsageError
 from tilewright._runtime.match import Match
-from tilewright._runtime.runtime import Runtime, runtime_for
+from tilewright._runtime.runtime import runtime_for
 
 
 def load(rules: RulesLike, backend: str = "auto", *, functions: FunctionsLike | None = None) -> Rules:
-    """Load a game with its variants, named as `GAME+VARIANT+variant.parameter=value+./file.rules` or as a list.
+    """Load a game with its variants, and return the compiled rules.
 
-    An item may also be the text of a rules file. `functions` are Python functions that the rules may declare and call.
-    `backend` is `python`, `native`, or `auto` for the native one where it is installed. Raises RulesError.
+    `rules` is a string such as `GAME+VARIANT+variant.parameter=value+./file.rules`, or a list of such items. An item
+    may also be a path, the text of a rules file, or rules that are loaded already. `backend` is `python`, `native`, or
+    `auto` for the native one where it is installed. `functions` are Python functions that the rules may declare and
+    call.
+
+    Raises RulesError if the rules have a mistake.
     """
     return Rules(runtime_for(selection_of(rules, functions), backend))
 
 
-class Rules:
+class Rules(LoadedRules):
     """A game with its variants, compiled. `tilewright.load` makes one."""
-
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
 
     def __repr__(self) -> str:
         return f"<Rules {self._runtime.name(Path.cwd())} on the {self.backend} back end>"
 
     @property
     def backend(self) -> str:
-        """`python` or `native`."""
+        """The back end that runs these rules, which is `python` or `native`."""
         return self._runtime.backend
 
     def new_game(
@@ -45,10 +46,10 @@ class Rules:
         manual_chance: bool = False,
         setup: Sequence[str] = (),
     ) -> Game:
-        """Start a game for a number of players, or for these names.
+        """Start a game for a number of players, or for players with these names.
 
-        Chance moves by itself, from `seed` or from a random one; with `manual_chance` the caller plays its moves.
-        `setup` holds lines that build a position first.
+        Chance moves by itself, drawing from `seed` or from a random seed. With `manual_chance`, the caller plays the
+        moves of chance. `setup` holds lines that build a position before the first move.
         """
         if not _is_texts(setup):
             raise UsageError("`setup` is a list of lines.")

@@ -8,25 +8,31 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from tilewright._common.callables import UserCallable, name_of
 from tilewright._errors import UsageError, mistake
 from tilewright._loading import completed
 from tilewright._plugins import RULES_HEADER, catalogue
+from tilewright._runtime.runtime import Runtime
 from tilewright._selection import Selection, items_of, select
 
-if TYPE_CHECKING:
-    from tilewright._api.rules import Rules
 
-Item: TypeAlias = "str | os.PathLike[str] | Rules"
+class LoadedRules:
+    """The base of `Rules`. It lets this module recognise loaded rules, although `load` is built on this module."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+
+Item: TypeAlias = "str | os.PathLike[str] | LoadedRules"
 RulesLike: TypeAlias = "Item | Sequence[Item]"
 FunctionsLike: TypeAlias = Mapping[str, Callable[..., int]] | Sequence[Callable[..., int]]
 _NAMES_BEFORE_TEXT = re.compile(r"^(?:[^\s#+]+\+)+")
 
 
 def selection_of(rules: RulesLike, functions: FunctionsLike | None = None) -> Selection:
-    """A variant that is given as text brings its game and what it needs, unless a game is named."""
+    """Read a `rules` argument. A variant given as text brings its game and what it needs, unless a game is named."""
     is_list = isinstance(rules, Sequence) and not isinstance(rules, str)
     selection = _joined(rules if isinstance(rules, Sequence) and is_list else [rules], splits=not is_list)
     selection = selection.adding(_functions(functions))
@@ -36,19 +42,18 @@ def selection_of(rules: RulesLike, functions: FunctionsLike | None = None) -> Se
 
 
 def additions_of(add: RulesLike | None, functions: FunctionsLike | None = None) -> Selection:
-    """Like `--with`, each string of a list may hold several items."""
+    """Read an `add` argument. As with `--with`, each string of a list may hold several items."""
     items = () if add is None or add == "" else add if isinstance(add, Sequence) and not isinstance(add, str) else [add]
     return _joined(items, splits=True).adding(_functions(functions))
 
 
 def _joined(items: Sequence[object], splits: bool) -> Selection:
-    from tilewright._api.rules import Rules
-
+    """Read a list of items. With `splits`, a string may hold several items that are joined by +."""
     named: list[str] = []
     rest = Selection()
     for item in items:
-        if isinstance(item, Rules):
-            # They mean what their files said when they were loaded.
+        if isinstance(item, LoadedRules):
+            # Loaded rules mean what their files said when they were loaded.
             texts = sorted((Path(path), data) for path, data in item._runtime.loose_files().items())
             rest = rest.adding(replace(item._runtime.selection, texts=tuple(texts)))
         elif isinstance(item, str) and RULES_HEADER.search(text := _NAMES_BEFORE_TEXT.sub("", item)):
@@ -63,7 +68,7 @@ def _joined(items: Sequence[object], splits: bool) -> Selection:
 
 
 def _text(text: str) -> Selection:
-    """It stands for a file in the working directory that is named after it, as records and mistakes need a file."""
+    """Treat the text of a rules file as a file in the working directory, since records and mistakes name a file."""
     header = RULES_HEADER.search(text)
     assert header is not None
     path = Path.cwd().resolve() / f"{header[2]}.rules"

@@ -1,4 +1,4 @@
-"""The forms in which `score` writes its results: for each game, or as standings."""
+"""Writes the results of `score` as JSON lines, as CSV, or as tables for people."""
 
 from __future__ import annotations
 
@@ -7,20 +7,23 @@ import sys
 from typing import IO, Protocol, TextIO
 
 from tilewright._cli.ledger import ledger_text
+from tilewright._data.results import Standing
 from tilewright._display.terminal import table_text
 from tilewright._formats.sheets.csv_rows import CsvRows
 from tilewright._scoring.batch import Scored
-from tilewright._scoring.grids import games_grid, standings_grid
 from tilewright._scoring.results import MissingPoints, rows_of
-from tilewright._scoring.standings import Standing, flat_row
+from tilewright._scoring.standings import flat_row
+from tilewright._scoring.text_tables import games_table, standings_table
 
-_GAMES_A_TABLE = 200
+_GAMES_PER_TABLE = 200
 _MAX_CHANGES_LISTED = 100
 _COLUMNS = ("file", "line", "id", "game", "status", "seat", "player", "score", "win")
 _STANDINGS = ("rank", "player", "games", "wins", "win_rate")
 
 
-class Form(Protocol):
+class ResultWriter(Protocol):
+    """One output. It gets either `add` for each game and then `finish`, or `standings` once."""
+
     def add(self, game: Scored) -> None: ...
 
     def finish(self) -> None: ...
@@ -29,13 +32,15 @@ class Form(Protocol):
 
 
 class JsonLines:
+    """Writes each result as a line of JSON, as soon as it comes."""
+
     def __init__(self, out: TextIO) -> None:
         self.out = out
 
     def add(self, game: Scored) -> None:
         self.out.write(json.dumps(game.result) + "\n")
         if game.file == "-":
-            self.out.flush()  # a program at the other end may be waiting for it
+            self.out.flush()  # A program at the other end may be waiting for it.
 
     def finish(self) -> None:
         pass
@@ -45,12 +50,14 @@ class JsonLines:
 
 
 class Csv:
+    """Writes a row for each player. The rows wait in `spool`, as the columns are known only at the end."""
+
     def __init__(self, out: TextIO, spool: IO[str], with_before: bool) -> None:
         self.out = out
         self.rows = CsvRows(spool, _COLUMNS + ("score_before", "win_before", "winner_changed") * with_before, ["error"])
         self.missing = MissingPoints()
         if out is not sys.stdout:
-            out.write("\ufeff")  # without it, Excel garbles accents
+            out.write("\ufeff")  # Without this mark, Excel garbles accents.
 
     def add(self, game: Scored) -> None:
         self.missing.note(game.result)
@@ -68,6 +75,8 @@ class Csv:
 
 
 class Tables:
+    """Writes tables for people, and at the end lists the games whose winner has changed."""
+
     def __init__(self, out: TextIO) -> None:
         self.out = out
         self.games: list[Scored] = []
@@ -82,7 +91,7 @@ class Tables:
             self.changes.append([game.label, *(", ".join(result["players"][seat] for seat in own) for own in winners)])
         elif result.get("winner_changed"):
             self.more_changes += 1
-        if "ledger" in result or len(self.games) == _GAMES_A_TABLE:
+        if "ledger" in result or len(self.games) == _GAMES_PER_TABLE:
             self.flush()
         if "ledger" in result:
             self.out.write(f"\n{ledger_text(result['ledger'], result['players'])}\n\n")
@@ -90,7 +99,7 @@ class Tables:
     def flush(self) -> None:
         games, self.games = self.games, []
         if games:
-            self.out.write(table_text(*games_grid(games)) + "\n")
+            self.out.write(table_text(*games_table(games)) + "\n")
 
     def finish(self) -> None:
         self.flush()
@@ -100,4 +109,4 @@ class Tables:
             self.out.write(f"and in {self.more_changes:,} more, which --csv and --json mark.\n")
 
     def standings(self, rows: list[Standing]) -> None:
-        self.out.write(table_text(*standings_grid(rows)) + "\n")
+        self.out.write(table_text(*standings_table(rows)) + "\n")

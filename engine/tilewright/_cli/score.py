@@ -26,7 +26,7 @@ from tilewright._common.text import counted
 from tilewright._errors import UsageError
 
 if TYPE_CHECKING:
-    from tilewright._cli.results import Form
+    from tilewright._cli.results import ResultWriter
     from tilewright._formats.outputs import Output
     from tilewright._scoring.batch import Scored
     from tilewright._scoring.standings import Standings
@@ -81,9 +81,9 @@ def score(
         workers = Workers(jobs, scheduler)
         results = Batch(files, scorer, outputs).results(workers)
         check_outputs(outputs, ())
-        forms = [_opened(stack, form, own, bool(additions)) for form, own in targets]
+        writers = [_opened(stack, form, own, bool(additions)) for form, own in targets]
         table = Standings() if standings else None
-        counts = _write(results, forms, table, shows_errors=("json", None) in targets and not standings)
+        counts = _write(results, writers, table, shows_errors=("json", None) in targets and not standings)
     sys.stdout.flush()
     for game in scorer.choice.additions if counts["scored"] and rules is None else ():
         if not counts[f"game {game}"]:
@@ -95,7 +95,7 @@ def score(
 
 
 def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[str, Path | None]]:
-    """Gives each form that is asked for, and its file unless it goes to standard output."""
+    """Return each format that is asked for, with its file, or with None for standard output."""
     from tilewright._formats.inputs import suffix_of
 
     targets: list[tuple[str, Path | None]] = [] if csv is None else [("csv", None if csv == "-" else Path(csv))]
@@ -115,7 +115,7 @@ def _targets(as_json: bool, csv: str | None, output: Path | None) -> list[tuple[
     return targets
 
 
-def _opened(stack: ExitStack, form: str, output: Output | None, with_before: bool) -> Form:
+def _opened(stack: ExitStack, form: str, output: Output | None, with_before: bool) -> ResultWriter:
     from tilewright._cli.results import Csv, JsonLines, Tables
 
     out = stack.enter_context(output.opened_as_text()) if output else sys.stdout
@@ -126,7 +126,10 @@ def _opened(stack: ExitStack, form: str, output: Output | None, with_before: boo
     return JsonLines(out) if form == "json" else Tables(out)
 
 
-def _write(games: Iterable[Scored], forms: list[Form], standings: Standings | None, shows_errors: bool) -> Counter[str]:
+def _write(
+    games: Iterable[Scored], writers: list[ResultWriter], standings: Standings | None, shows_errors: bool
+) -> Counter[str]:
+    """Hand the results to the writers, and return the counts for the summary."""
     counts: Counter[str] = Counter()
     for game in games:
         result = game.result
@@ -138,13 +141,13 @@ def _write(games: Iterable[Scored], forms: list[Form], standings: Standings | No
             result["warnings"] = [*result.get("warnings", ()), objection]
         for problem in () if shows_errors else game.problems(short_path):
             tell(problem)
-        for form in () if standings else forms:
-            form.add(game)
-    for form in forms:
+        for writer in () if standings else writers:
+            writer.add(game)
+    for writer in writers:
         if standings:
-            form.standings(standings.rows())
+            writer.standings(standings.rows())
         else:
-            form.finish()
+            writer.finish()
     return counts
 
 

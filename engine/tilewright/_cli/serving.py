@@ -83,7 +83,7 @@ class _Terminated(BaseException):
 
 @contextlib.contextmanager
 def _closed_at_the_end(store: Store) -> Iterator[None]:
-    """SIGTERM still ends the process, but not in the middle of a write."""
+    """Close the store on the way out. SIGTERM still ends the process, but not in the middle of a write."""
 
     def terminate(*_: object) -> None:
         raise _Terminated
@@ -117,5 +117,5 @@ def engine(
     with plain_errors():
         service = Service(load or (), database, backend.value, max_games)
     answers = sys.stdout
-    with _closed_at_the_end(service.tables.store), contextlib.redirect_stdout(sys.stderr):  # a plugin may print
+    with _closed_at_the_end(service.tables.store), contextlib.redirect_stdout(sys.stderr):  # A plugin may print.
         answer_lines(service, sys.stdin.buffer, answers)

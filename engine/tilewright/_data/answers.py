@@ -6,6 +6,8 @@ from tilewright._data.annotations import Extensible
 from tilewright._data.events import Event
 from tilewright._data.moves import MoveOption, OfferedAction
 from tilewright._data.offers import RulesOnOffer
+from tilewright._data.pieces import Pieces
+from tilewright._data.records import Record
 from tilewright._data.results import ScoreResult
 from tilewright._data.views import View
 
@@ -117,3 +119,19 @@ class ImageAnswer(TypedDict, total=False):
 
     svg: Annotated[str, "The picture as SVG text."]
     png: Annotated[str, "The picture as a PNG file, in base64."]
+
+
+Answer: TypeAlias = (
+    RulesAnswer
+    | Pieces
+    | ScoreAnswer
+    | CreateAnswer
+    | DeleteAnswer
+    | MovesAnswer
+    | StateAnswer
+    | BotAnswer
+    | WhyNotAnswer
+    | View
+    | Record
+    | ImageAnswer
+)

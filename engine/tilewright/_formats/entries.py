@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tilewright._api.record_format import checked_record
-from tilewright._api.records import Record
+from tilewright._data.records import Record
 from tilewright._errors import RecordError, TilewrightError, shortened
 from tilewright._formats.totals import Totals, checked_totals, is_totals
 from tilewright._spreadsheets.tables import SheetFile
@@ -35,7 +35,7 @@ def content_of(value: object) -> Content:
             totals = checked_totals(value)
             _require_legible(totals.players)
             return totals
-        record = dict(checked_record({"rules": "", **value} if isinstance(value, Mapping) else value))
+        record = checked_record({"rules": "", **value} if isinstance(value, Mapping) else value)
         _require_legible(record["players"])
         record.pop("meta", None)  # It can be large, and would be sent to a worker for nothing.
         return record

@@ -6,7 +6,8 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tilewright._api.bots import Bot, BotError, BotLike, bot_move, bots_of
+from tilewright._api.bots import Bot, BotError, BotLike, bots_of
+from tilewright._api.game import bot_move
 from tilewright._common.arguments import number_within, whole_number
 from tilewright._errors import Problem, RulesError, TilewrightError, UsageError
 from tilewright._runtime.autoplay.bot_game import BotGame

@@ -30,16 +30,18 @@ kept: RecentlyUsed[tuple[Selection, str, Purpose], Runtime] = RecentlyUsed(128)
 
 
 def seed_bits(seed: int) -> int:
-    """Any whole number as the 62 bits that the kernel takes."""
+    """Turn any whole number into the 62 bits that the kernel takes. A number that fits stays as it is."""
     return seed if 0 <= seed < 1 << 62 else mixed_bits(seed)
 
 
 def mixed_bits(seed: int) -> int:
+    """Hash a whole number to 62 bits."""
     return int.from_bytes(hashlib.blake2s(b"%x" % seed, digest_size=8).digest()) >> 2
 
 
 @functools.cache
 def chosen_backend(backend: str) -> str:
+    """Return `python` or `native` for a back end's name, which may be `auto`. Raise if it cannot be had."""
     if backend not in BACKENDS:
         raise UsageError(f"There is no back end {backend!r}. Choose auto, python or native.")
     if backend == "python":
@@ -53,7 +55,10 @@ def chosen_backend(backend: str) -> str:
 def runtime_for(
     selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None, purpose: Purpose = "play"
 ) -> Runtime:
-    """Any thread may call. It waits only for a thread that is compiling the same rules."""
+    """Return the runtime of some rules, compiling them unless they are cached and their files are unchanged.
+
+    `sources` stand in for the files' contents. Any thread may call; it waits only for one that compiles the same rules.
+    """
     key = (selection, chosen_backend(backend), purpose)
     with lock_for(key):
         runtime = kept.get(key)
@@ -66,6 +71,8 @@ def runtime_for(
 
 
 class Runtime:
+    """A program on one back end, with the tables and caches that all its games share."""
+
     def __init__(self, selection: Selection, program: Program, backend: str) -> None:
         self.selection = selection
         self.program = program
@@ -78,12 +85,15 @@ class Runtime:
             if action.is_default:
                 self.defaults.setdefault(action.word, []).append(action.number)
         with_default = [ask for ask in program.asks if any(action.is_default for action in ask.actions.values())]
+        # The engine passes over the step of such a move if only the default is legal there.
         self.passable_words = {word for ask in with_default for word in ask.actions}
         self.first_zone = next((z.number for z in program.zones if z.type == ZONE and not z.per_player), 0)
+        # These offsets into a state are read at every move.
         self.waiting_at, self.asked = program.offset("waiting_at"), program.offset("asked")
         self.openings: dict[tuple[int, int], State] = {}
-        self.known_moves: dict[tuple[int, str], tuple[int, ...]] = {}  # the keys of a text, in a step of fiber 0
-        self.relatives: dict[Purpose, Runtime] = {}
+        # These are the keys of moves that were played before, by the step of fiber 0 and the move's text.
+        self.known_moves: dict[tuple[int, str], tuple[int, ...]] = {}
+        self._by_purpose: dict[Purpose, Runtime] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         # The rules' text goes along, so that a game means the same wherever and whenever it is unpickled.
@@ -92,6 +102,7 @@ class Runtime:
 
     @locked_property
     def machine(self) -> Machine:
+        """The loaded program, which is made on first use."""
         if self.backend == "native":
             from tilewright._runtime.backends.native import NativeMachine
 
@@ -102,33 +113,36 @@ class Runtime:
 
     @locked_property
     def initial_state(self) -> State:
+        """The state before the game has begun. Copy it before changing it."""
         return self.machine.state_from(self.program.initial_state)
 
     @locked_property
     def tracer(self) -> Tracer:
+        """The same rules compiled to explain themselves, which happens on first use."""
         from tilewright._runtime.explain.trace import Tracer
 
         return Tracer(build(self.selection, "trace", self.program.files), self.selection)
 
     def able_to(self, purpose: Purpose) -> Runtime:
-        """The same rules, compiled for another purpose."""
+        """Return the same rules, compiled for another purpose."""
         if purpose == self.program.purpose:
             return self
-        if purpose not in self.relatives:
-            self.relatives[purpose] = runtime_for(self.selection, self.backend, self.program.files, purpose)
-        return self.relatives[purpose]
+        if purpose not in self._by_purpose:
+            self._by_purpose[purpose] = runtime_for(self.selection, self.backend, self.program.files, purpose)
+        return self._by_purpose[purpose]
 
     def name(self, folder: Path) -> str | list[str]:
+        """Return the rules as a record in this folder names them."""
         loose_game = self.program.game not in self.selection.names
         return self.selection.written(None if loose_game and self.selection.files else self.program.game, folder)
 
     def loose_files(self) -> dict[str, bytes]:
-        """Those of its files that are not installed."""
+        """Return the contents of those of its files that no plugin has installed, by their paths."""
         installed = {offer.path.parent for offer in catalogue().offers}
         return {path: data for path, data in self.program.files.items() if installed.isdisjoint(Path(path).parents)}
 
     def require_playable(self) -> None:
-        """Rules that no number of players can start do not load."""
+        """Raise RulesError if the game cannot start with any number of players."""
         errors = []
         for players in range(self.program.players[0], self.program.players[1] + 1):
             try:
@@ -139,7 +153,7 @@ class Runtime:
         raise errors[0]
 
     def opening(self, players: int, setup_lines: int = 0) -> State:
-        """A new state, at the game's first move or setup line."""
+        """Return a new state that waits for the game's first move or setup line."""
         state = self.openings.get((players, setup_lines))
         if state is None:
             fewest, most = self.program.players

@@ -1,4 +1,4 @@
-"""The quick way through a record: its moves go to the kernel in one piece, and no history is kept."""
+"""Plays a record quickly: its moves go to the kernel in one piece, and no history is kept."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ _MAX_REMEMBERED = 200_000
 
 
 class _Unusual(Exception):
-    pass
+    """A move needs more than this quick way can do, such as a seat before it."""
 
 
 class Script(dict[str, bytes]):
-    """The row of the kernel's `script` for each move's text, made when it is first met."""
+    """Maps each move's text to its row of the kernel's `script`. A row is made when its text is first met."""
 
     def __init__(self, notation: Notation) -> None:
         super().__init__()
@@ -45,7 +45,10 @@ class Script(dict[str, bytes]):
         return self[text]
 
     def play(self, machine: Machine, state: State, moves: Sequence[str]) -> bool:
-        """False if anything is wrong or unusual. The state is then of no use, and a RecordReader must say why."""
+        """Play the moves, and tell whether that worked.
+
+        If anything is wrong or unusual, the state is of no use afterwards, and a RecordReader must play the record.
+        """
         try:
             for start in range(0, len(moves), SCRIPT_LINES):
                 piece = moves[start : start + SCRIPT_LINES]

@@ -1,4 +1,4 @@
-"""Scores the games in files and folders, in order, here or on workers."""
+"""Scores the games in files and folders, in order, in this process or on workers."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from tilewright._data.results import ScoreResult
 from tilewright._errors import RecordError, TilewrightError, UsageError
 from tilewright._formats.entries import Entry
 from tilewright._formats.folders import NO_RECORDS, Folder
 from tilewright._formats.inputs import Format, open_input, suffix_of
 from tilewright._formats.outputs import STANDARD_INPUT, Output, Readable, is_same_file, protect, status_of
-from tilewright._scoring.results import ScoreResult
 from tilewright._scoring.scorer import Scorer
 from tilewright._spreadsheets.tables import SheetFile
 from tilewright._workers.pool import Workers, in_chunks
@@ -27,20 +27,24 @@ _log = logging.getLogger("tilewright")
 
 
 class Scored(NamedTuple):
+    """A result, and where its game came from."""
+
     file: str
-    line: int  # where the game starts, or where it went wrong
+    line: int  # This is where the game starts, or where it went wrong.
     result: ScoreResult
 
     @property
     def where(self) -> str:
+        """The file and the line, for a message."""
         return f"{'standard input' if self.file == '-' else self.file}:{self.line}"
 
     @property
     def label(self) -> str:
+        """The game's id, or where it came from if it has none."""
         return self.where if self.result["id"] is None else str(self.result["id"])
 
     def problems(self, shown: Callable[[str], str] = os.path.basename) -> Iterator[str]:
-        """Gives its warnings and its refusal as sentences that say where. `shown` shortens a rules file's path."""
+        """Yield its warnings and its refusal as sentences that say where. `shown` shortens a rules file's path."""
         where = self.where + ("" if self.result["id"] is None else f" ({self.result['id']})")
         yield from (f"{where}: warning: {warning}" for warning in self.result.get("warnings", ()))
         if (error := self.result.get("error")) and "column" in error:
@@ -51,7 +55,7 @@ class Scored(NamedTuple):
 
 
 class Batch:
-    """Raises UsageError if a file is missing, or if one of the `outputs` is among the inputs."""
+    """The games of some files and folders. Raises UsageError if a file is missing, or if an output is an input."""
 
     def __init__(self, names: Iterable[str], scorer: Scorer, outputs: Sequence[Output] = ()) -> None:
         self.scorer = scorer
@@ -64,6 +68,7 @@ class Batch:
         protect(self.inputs(), outputs)
 
     def folder(self, name: str) -> Folder:
+        """List a folder, without the files that this command writes or reads as sheets of tiles."""
         folder = Folder(name)
         # An output that holds games stays among the files, and so is refused as an input.
         used = [output.status for output in self.outputs if output.status and not self.holds_games(output, folder)]
@@ -76,6 +81,7 @@ class Batch:
         return folder
 
     def holds_games(self, output: Output, folder: Folder) -> bool:
+        """Tell whether an output is a file of the folder that would be scored."""
         for path in folder.files if output.status and output.status.st_size else ():
             if is_same_file(output.status, status_of(path)):
                 with open_input(str(path)) as found:
@@ -83,11 +89,13 @@ class Batch:
         return False
 
     def inputs(self) -> Iterator[Readable]:
+        """Yield all that the batch is known to read."""
         yield from self.scorer.choice.files_read
         for source in self.sources:
             yield from source.files if isinstance(source, Folder) else [STANDARD_INPUT if source == "-" else source]
 
     def entries(self) -> Iterator[Entry]:
+        """Yield the games of all sources, in order."""
         for source in self.sources:
             if isinstance(source, Folder):
                 yield from self.entries_in(source)
@@ -96,6 +104,7 @@ class Batch:
                     yield from found.entries
 
     def entries_in(self, folder: Folder) -> Iterator[Entry]:
+        """Yield the games in a folder, and then log which of its files were passed over."""
         has_games = False
         for path in folder.files:
             with open_input(str(path)) as found:
@@ -111,7 +120,7 @@ class Batch:
             _log.warning(note)
 
     def why_passed_over(self, found: Format, first: Entry) -> str | None:
-        """A file in a folder is left alone if it was clearly never meant as a game."""
+        """Return why a file in a folder is left alone, if it was clearly never meant as a game."""
         if found is Format.RESULTS:
             return "as results"
         if found is Format.FOREIGN:
@@ -132,6 +141,7 @@ class Batch:
         return None if resembles_boards(sheet, program) else f"as sheets of neither totals nor boards of {program.game}"
 
     def results(self, workers: Workers) -> Iterator[Scored]:
+        """Score the games on the workers, and yield the results in the order of the games."""
         if workers.scheduler:
             tasks = ((self.scorer.packed(chunk), chunk) for chunk in in_chunks(self.entries(), _CLUSTER_CHUNK))
             chunks = workers.map(_score_chunk, tasks)

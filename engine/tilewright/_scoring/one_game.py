@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import islice
 
-from tilewright._api.records import Record, read_record
+from tilewright._api.records import read_record
+from tilewright._data.records import Record
 from tilewright._errors import TilewrightError, UsageError, shortened
 from tilewright._formats.entries import Entry
 from tilewright._formats.inputs import open_input
@@ -15,7 +16,7 @@ from tilewright._scoring.scorer import with_whole_moves
 
 
 def chosen_entry(file: str, wanted: str | None) -> Entry:
-    """Gives the game with this id, or else at this position from 1. Without either, it gives the file's only one."""
+    """Return the game with this id, or else the one at this position from 1. With None, return the only game."""
     with open_input(file) as found:
         if wanted is None:
             first, *more = islice(found.entries, 2)
@@ -41,7 +42,7 @@ def _id_of(entry: Entry) -> object:
 
 
 def match_after(record: Record, runtime: Runtime, moves: int | None) -> Match:
-    """Stops right after so many moves. With None it gives the position that is scored, after the last defaults."""
+    """Play so many moves of a record. With None, return the position that is scored, after the last defaults."""
     record = with_whole_moves(record, runtime)
     if moves is None:
         reader = read_record(record, runtime)

@@ -14,22 +14,26 @@ from tilewright._plugins import catalogue
 from tilewright._runtime.runtime import Runtime, chosen_backend, runtime_for
 from tilewright._selection import Selection, select
 
-Named = str | tuple[str, ...]  # as a record names its rules
-Finder = Callable[[Named, str], Selection]  # from those, and the record's file
-# The rules that a game names; those that stand in for them, if any do; and those with the additions too.
+# These are rules as a record names them.
+Named = str | tuple[str, ...]
+# This finds such rules, given the file that the record came from.
+Finder = Callable[[Named, str], Selection]
+# `own` are the rules that a game names. `base` are those that stand in for them, or else the same. `full` are the base
+# rules with the additions.
 Role = Literal["own", "base", "full"]
 _MAX_KEPT = 64
 
 
 def beside_the_file(named: Named, file: str) -> Selection:
+    """Find the rules that a record names. Any files among them must lie in the record's own folder."""
     return select(named, confined_to=Path.cwd() if file in ("", "-") else Path(file).parent)
 
 
 class RulesChoice:
-    """Raises RulesError at once if `rules` or `add` do not load."""
+    """Loads and caches the rules of a batch. Making one raises RulesError if `rules` or `add` do not load."""
 
     def __init__(self, rules: Selection | None, add: Selection, backend: str, find: Finder = beside_the_file) -> None:
-        if backend != "auto":  # finding out what that means loads LLVM, which totals do not need
+        if backend != "auto":  # Finding out what `auto` means loads LLVM, which totals do not need.
             chosen_backend(backend)
         self.rules = rules
         self.additions = split_by_game(add)
@@ -45,20 +49,22 @@ class RulesChoice:
                 raise mistake(f"--with names something for {other}, but --rules is for {game}.")
             return
         for game, selection in self.additions.items():
-            if game in catalogue().games():  # a record may bring a game of its own along
+            if game in catalogue().games():  # A record may also bring a game of its own along.
                 self.files_read.update(build(completed(selection.adding(select(game)))).files)
 
     def runtime(self, role: Role, named: Named = "", file: str = "") -> Runtime:
+        """Return the rules in a role for a game that names `named` and comes from `file`."""
         key = self.key(role, named, file)
         if key not in self.loaded:
             if len(self.loaded) >= _MAX_KEPT:
                 del self.loaded[next(iter(self.loaded))]
             self.loaded[key] = self.load(role, named, file)
         if isinstance(found := self.loaded[key], TilewrightError):
-            raise copy.copy(found)  # the same one would gather a traceback that grows with the batch
+            raise copy.copy(found)  # The same error would gather a traceback that grows with the batch.
         return found
 
     def key(self, role: Role, named: Named, file: str) -> tuple[Role, Named, str]:
+        """Return the key in the cache, which is the same wherever the rules must come out the same."""
         role = "base" if role == "full" and not self.additions else role
         if role != "own" and self.rules is not None:
             return role, "", ""
@@ -66,6 +72,7 @@ class RulesChoice:
         return "own" if role == "base" else role, named, file[: max(file.rfind("/"), file.rfind("\\")) + 1]
 
     def load(self, role: Role, named: Named, file: str) -> Runtime | TilewrightError:
+        """Load the rules in a role. An error is returned, not raised, so that it can be cached."""
         try:
             selection = self.find(named, file) if role == "own" or self.rules is None else self.rules
             selection = selection.adding(self.functions)
@@ -80,7 +87,7 @@ class RulesChoice:
         return runtime
 
     def packed(self, games: set[tuple[Named, str]]) -> RulesChoice:
-        """Gives a copy that holds all that these games need, for a worker with no access to their files."""
+        """Return a copy that holds all that these games need, for a worker with no access to their files."""
         twin = copy.copy(self)
         twin.loaded, twin.files_read = {}, set()
         roles: tuple[Role, ...] = ("own", "base", "full")

@@ -7,21 +7,22 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 
-_SHORTEST_WITH_A_SLIP = 4  # letters; among shorter names, one letter makes another name
+_MIN_LETTERS_FOR_A_TYPO = 4  # In a name with fewer letters, one letter makes another name.
 _MAX_OF_A_KIND = 8
 _WITHOUT_MARKS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "a", "œ": "o", "\u0131": "i"})
 
 
 class SimilarNames:
-    """Works on name keys. Two who sat at one table are two people, however alike their names are."""
+    """Collects similar names by their name keys. Two who sat at one table are two people, however alike they are."""
 
     def __init__(self) -> None:
-        self.by_outline: defaultdict[str, list[str]] = defaultdict(list)
+        self.by_signature: defaultdict[str, list[str]] = defaultdict(list)
         self.similar: defaultdict[str, set[str]] = defaultdict(set)
 
     def add_player(self, key: str) -> None:
-        for outline in _outlines(key):
-            others = self.by_outline[outline]
+        """Note a new name, and which earlier ones resemble it."""
+        for signature in _signatures(key):
+            others = self.by_signature[signature]
             for other in others:
                 self.similar[key].add(other)
                 self.similar[other].add(key)
@@ -29,23 +30,25 @@ class SimilarNames:
                 others.append(key)
 
     def add_game(self, keys: Collection[str]) -> None:
+        """Note that these players sat at one table."""
         for key in keys:
             if key in self.similar:
                 self.similar[key].difference_update(keys)
 
     def to(self, key: str) -> list[str]:
+        """Return the names that may belong to the same person as this one."""
         return sorted(self.similar.get(key, ()))
 
 
-def _outlines(key: str) -> set[str]:
-    """Two names share one if they differ only in accents, punctuation, the order of words, or one slip of the hand."""
+def _signatures(key: str) -> set[str]:
+    """Return texts of which two names share one if they differ only in accents, punctuation, word order or a typo."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", key[:60]) if not unicodedata.combining(c))
     words = re.findall(r"[^\W_]+", re.sub("(?<=[aou])e", "", bare.translate(_WITHOUT_MARKS)))
     letters = "".join(words)
-    outlines = {letters, "".join(sorted(words))}
-    if len(letters) >= _SHORTEST_WITH_A_SLIP:
+    signatures = {letters, "".join(sorted(words))}
+    if len(letters) >= _MIN_LETTERS_FOR_A_TYPO:
         # Numbers and initials are there to tell players apart.
         initials = {word for word in words if len(word) == 1}
-        slips = (at for at, letter in enumerate(letters) if at and letter.isalpha() and letter not in initials)
-        outlines.update(letters[:at] + letters[at + 1 :] for at in slips)
-    return outlines - {""}
+        typos = (at for at, letter in enumerate(letters) if at and letter.isalpha() and letter not in initials)
+        signatures.update(letters[:at] + letters[at + 1 :] for at in typos)
+    return signatures - {""}

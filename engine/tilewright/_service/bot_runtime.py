@@ -1,4 +1,4 @@
-"""Games are played in Python, which needs little compiling; bots think on the faster back end."""
+"""Chooses where bots think. Games are played in Python, which needs little compiling, but bots need speed."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from tilewright._runtime.backends.native_support import CompilerFailed
 from tilewright._runtime.runtime import Runtime, chosen_backend
 from tilewright._service.offered_rules import ready
 
-_compilers = threading.BoundedSemaphore(2)  # each takes a core, and some hundred megabytes
+_compilers = threading.BoundedSemaphore(2)  # Each compiler takes a core, and some hundred megabytes.
 _kept: weakref.WeakKeyDictionary[Runtime, dict[str, Runtime]] = weakref.WeakKeyDictionary()
 
 
 def bot_runtime(played: Runtime, backend: str) -> Runtime:
-    """While other games keep the compilers busy, `auto` lets the bot think in Python, where it chooses the same."""
+    """Return the runtime on which the bots of a game think.
+
+    While other games keep the compilers busy, `auto` lets the bot think in Python, where it chooses the same move.
+    """
 
     def on(own: str) -> Runtime:
         return ready(played.selection, own, played.program.files, "search")

@@ -9,37 +9,39 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from tilewright._errors import UsageError
 from tilewright._service.failures import Failure
+from tilewright._service.stored_format import FixedPart, Progress
 
 FORMAT = 1
-_APPLICATION = 0x54574447  # tells our files from other SQLite files
+_APPLICATION = 0x54574447  # This number tells our files from other SQLite files.
 _PRIVATE = 0o600
-_PATIENCE = 5  # seconds, while the server and `tilewright games` wait for each other's writes
+_TIMEOUT_SECONDS = 5  # The server and `tilewright games` wait so long for each other's writes.
 _IN_USE = "another program is using it. Stop that, or name another with --database"
 
 
 class Store:
+    """The database of games. Without a path, it is kept in memory."""
+
     def __init__(self, path: Path | None, *, is_server: bool = True) -> None:
-        """Only one server may have a file, as it keeps games in memory too. Others may list and remove them."""
+        """Open the file. Only one server may have it, as that keeps games in memory too; others may list and remove."""
         self.lock = threading.Lock()
         file = None if path is None or str(path) == ":memory:" else Path(os.path.realpath(path))
         with contextlib.ExitStack() as self.resources:
             try:
-                self.open(file, is_server)
+                self._open(file, is_server)
             except (sqlite3.Error, OSError) as error:
                 raise UsageError(f"Cannot open the database {path}: {_reason(error)}.") from None
             self.resources = self.resources.pop_all()
 
-    def open(self, file: Path | None, is_server: bool) -> None:
+    def _open(self, file: Path | None, is_server: bool) -> None:
         if file and not file.exists():
-            file.touch(_PRIVATE)  # SQLite gives its journal the same mode
+            file.touch(_PRIVATE)  # SQLite gives its journal the same mode.
         if file and not file.is_file():
             raise OSError("it is no plain file")
         self.connection = sqlite3.connect(
-            file or ":memory:", timeout=_PATIENCE, isolation_level=None, check_same_thread=False
+            file or ":memory:", timeout=_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
         )
         self.resources.callback(self.connection.close)
         run = self.connection.execute
@@ -69,14 +71,15 @@ class Store:
 
     @contextlib.contextmanager
     def connected(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that is begun within is committed at the end, or rolled back."""
+        """Lend the connection. A transaction that is begun on it is committed at the end, or else rolled back."""
         try:
             with self.lock, self.connection:
                 yield self.connection
         except sqlite3.Error as error:
             raise Failure("storage", f"The database failed ({error}), so nothing was changed.") from None
 
-    def run(self, statement: str, *values: str) -> list[Any]:
+    def run(self, statement: str, *values: str) -> list[tuple[str, ...]]:
+        """Run one SQL statement, and return its rows."""
         with self.connected() as connection:
             return connection.execute(statement, values).fetchall()
 
@@ -84,22 +87,22 @@ class Store:
         return int(self.run("SELECT count(*) FROM games")[0][0])
 
     def names(self) -> list[str]:
-        """The oldest comes first."""
+        """Return the ids of all games, the oldest first."""
         return [name for (name,) in self.run("SELECT id FROM games ORDER BY rowid")]
 
     def has(self, name: str) -> bool:
         return bool(self.run("SELECT 1 FROM games WHERE id = ?", name))
 
-    def add(self, name: str, fixed: object, progress: object) -> None:
+    def add(self, name: str, fixed: FixedPart, progress: Progress) -> None:
         self.run("INSERT INTO games VALUES (?, ?, ?)", name, json.dumps(fixed), json.dumps(progress))
 
-    def update(self, name: str, progress: object) -> bool:
-        """Whether the game is still there."""
+    def update(self, name: str, progress: Progress) -> bool:
+        """Write a game's progress, and tell whether the game was still there."""
         with self.connected() as connection:
             cursor = connection.execute("UPDATE games SET progress = ? WHERE id = ?", (json.dumps(progress), name))
             return cursor.rowcount > 0
 
-    def get(self, name: str) -> tuple[Any, Any] | None:
+    def get(self, name: str) -> tuple[FixedPart, Progress] | None:
         rows = self.run("SELECT fixed, progress FROM games WHERE id = ?", name)
         return (json.loads(rows[0][0]), json.loads(rows[0][1])) if rows else None
 
@@ -114,7 +117,7 @@ class Store:
 
 
 def _make_private(file: Path) -> None:
-    """The games' seeds and records tell what the players may not know."""
+    """Keep other users out of the database, as its seeds and records tell what the players may not know."""
     for suffix in ("", "-journal", "-wal", "-shm"):
         with contextlib.suppress(FileNotFoundError):
             part = Path(f"{file}{suffix}")

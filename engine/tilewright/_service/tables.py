@@ -1,4 +1,4 @@
-"""All games: in the store, and the latest in memory too."""
+"""Holds all games of a service. They are all in the store, and those that were used last are in memory too."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from tilewright._api.bots import Bot, bot_named
 from tilewright._api.game import record_of
@@ -23,56 +22,62 @@ from tilewright._selection import Selection
 from tilewright._service.failures import Failure
 from tilewright._service.offered_rules import ready
 from tilewright._service.store import Store
+from tilewright._service.stored_format import FixedPart, Progress
 from tilewright._service.table import Caller, Table, token_hash
 
-# What stays in memory. Compiled rules take up to 10 MB with their bots, which is far more than a game does.
+# So much stays in memory. Compiled rules take up to 10 MB with their bots, which is far more than a game does.
 _MAX_GAMES, _MAX_RUNTIMES = 200, 16
 
 
 class Tables:
-    def __init__(self, store: Store, backend: str, most: int) -> None:
+    """Finds, adds, changes and removes games. A change counts only once it is in the store."""
+
+    def __init__(self, store: Store, backend: str, max_games: int) -> None:
         # A service runs for long, and strangers choose its rules.
         native_support.compiles_in_child, kept.most = True, _MAX_RUNTIMES
         self.store = store
         self.backend = "python" if backend == "auto" else backend
         self.bot_backend = backend
-        self.most = most
+        self.max_games = max_games
         self.lock = threading.RLock()
         # A game stays one object while any request holds it, so that its lock keeps them apart.
         self.open: weakref.WeakValueDictionary[str, Table] = weakref.WeakValueDictionary()
-        self.latest: dict[Table, Runtime] = {}  # the one that was used last comes last
-        self.listeners: list[Callable[[str], None]] = []  # each is told the name of a game that has changed
+        self.latest: dict[Table, Runtime] = {}  # The table that was used last comes last.
+        self.listeners: list[Callable[[str], None]] = []  # Each is called with the id of a game that has changed.
 
     def require_room(self) -> None:
-        if self.store.count() >= self.most:
+        """Raise a Failure if the store cannot take another game."""
+        if self.store.count() >= self.max_games:
             advice = "Its owner can list and remove games with `tilewright games`, or raise --max-games."
-            raise Failure("full", f"The server holds its limit of {self.most:,} games. {advice}")
+            raise Failure("full", f"The server holds its limit of {self.max_games:,} games. {advice}")
 
     def add(self, match: Match, bots: dict[int, Bot]) -> tuple[Table, list[str]]:
+        """Store a new game. Return its table, and the tokens of the host and of each seat."""
         tokens = [secrets.token_urlsafe(18) for _ in range(match.players + 1)]
         hashes, selection = list(map(token_hash, tokens)), match.runtime.selection
         table = Table(secrets.token_hex(12), match, hashes, bots, [0] * len(tokens), self.bot_backend)
-        start = record_of(match, Path.cwd()) if match.typed_draws else None
-        table.with_bots_moved(match)
-        fixed = {
-            "names": selection.names,
+        start = record_of(match, Path.cwd()) if match.recorded_draws else None
+        table.play_bots(match)
+        fixed: FixedPart = {
+            "names": list(selection.names),
             "files": list(map(str, selection.files)),
             "settings": [
-                [module, name, str(value), isinstance(value, Path)] for module, name, value in selection.settings
+                (module, name, str(value), isinstance(value, Path)) for module, name, value in selection.settings
             ],
             "sources": {path: base64.b64encode(data).decode() for path, data in match.runtime.loose_files().items()},
             "hashes": hashes,
-            "bots": {seat: str(bot) for seat, bot in bots.items()},
+            "bots": {str(seat): str(bot) for seat, bot in bots.items()},
             "start": start,
-            "typed_draws": len(match.typed_draws),
+            "typed_draws": len(match.recorded_draws),
         }
         with self.lock:
             self.require_room()
             self.store.add(table.name, fixed, _progress(match, table.undos))
-            self.keep(table)
+            self._keep(table)
         return table, tokens
 
-    def keep(self, table: Table) -> None:
+    def _keep(self, table: Table) -> None:
+        """Keep a table in memory, and let go of the ones that have been idle longest."""
         with self.lock:
             self.open[table.name] = table
             self.latest.pop(table, None)
@@ -82,14 +87,16 @@ class Tables:
 
     @contextmanager
     def held(self, name: str) -> Iterator[Table]:
-        table = self.open.get(name) or self.loaded(name)
+        """Lend a game's table while holding its lock."""
+        table = self.open.get(name) or self._loaded(name)
         with table.lock:
-            if not self.store.has(name):  # `tilewright games` may have removed it
+            if not self.store.has(name):  # `tilewright games` may have removed it.
                 raise _no_such_game()
-            self.keep(table)
+            self._keep(table)
             yield table
 
-    def loaded(self, name: str) -> Table:
+    def _loaded(self, name: str) -> Table:
+        """Read a game from the store, and start again if another request changes it meanwhile."""
         stored = self.store.get(name) if name.isascii() else None
         if stored is None:
             raise _no_such_game()
@@ -99,30 +106,32 @@ class Tables:
         table = Table(name, match, fixed["hashes"], bots, progress["undos"], self.bot_backend)
         with self.lock:
             if name not in self.open and self.store.get(name) == stored:
-                self.keep(table)
+                self._keep(table)
             current = self.open.get(name)
-        return current or self.loaded(name)
+        return current or self._loaded(name)
 
     def change(self, table: Table, match: Match, undone_by: Caller | None = None) -> None:
+        """Let the bots move in the new match, and make it the game's state."""
         undos = table.undos if undone_by is None else table.undos_after(match, undone_by)
-        table.with_bots_moved(match)
+        table.play_bots(match)
         if not self.store.update(table.name, _progress(match, undos)):
             raise _no_such_game()
         table.previous, table.match, table.undos = table.match, match, undos
-        self.announce(table)
+        self._announce(table)
 
     def remove(self, table: Table) -> None:
         with self.lock:
             self.store.remove([table.name])
             self.latest.pop(table, None)
-        self.announce(table)
+        self._announce(table)
 
-    def announce(self, table: Table) -> None:
+    def _announce(self, table: Table) -> None:
         for listener in self.listeners:
             listener(table.name)
 
 
-def stored_match(fixed: dict[str, Any], progress: dict[str, Any], backend: str) -> Match:
+def stored_match(fixed: FixedPart, progress: Progress, backend: str) -> Match:
+    """Play a stored game again, under the rules files that it was created with."""
     settings = tuple(
         (module, key, Path(value) if is_path else value) for module, key, value, is_path in fixed["settings"]
     )
@@ -134,13 +143,13 @@ def stored_match(fixed: dict[str, Any], progress: dict[str, Any], backend: str) 
         match.rewind(
             [history[index]._replace(number=place.number) for index, place in zip(order, history, strict=True)]
         )
-    if "start" in fixed:  # after an undo, only the draws of the record that the game started from come again
-        draws = resumed(fixed["start"], runtime).typed_draws if fixed["start"] else {}
-        match.typed_draws = dict(itertools.islice(draws.items(), fixed["typed_draws"]))
+    if "start" in fixed:  # After an undo, only the draws of the record that the game started from come again.
+        draws = resumed(fixed["start"], runtime).recorded_draws if fixed["start"] else {}
+        match.recorded_draws = dict(itertools.islice(draws.items(), fixed["typed_draws"]))
     return match
 
 
-def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
+def _progress(match: Match, undos: list[int]) -> Progress:
     return {
         "record": record_of(match, Path.cwd()),
         "order": _order_of_arrival(match),
@@ -151,7 +160,7 @@ def _progress(match: Match, undos: list[int]) -> dict[str, Any]:
 
 
 def _order_of_arrival(match: Match) -> list[int]:
-    """Each move's index in the record, or nothing if they came in that order.
+    """Return each move's index in the record, or an empty list if the moves came in that order.
 
     A record has the moves of an all-at-once step by seat, but the host's undo takes back the one that came last.
     """

@@ -1,4 +1,4 @@
-"""The operations over HTTP."""
+"""Offers the operations over HTTP, and serves the page."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
@@ -15,10 +15,13 @@ from fastapi.middleware.gzip import GZipMiddleware
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from tilewright._data.annotations import ForeignJson
+from tilewright._data.answers import ErrorAnswer, ImageAnswer
+from tilewright._data.requests import LIMITS
 from tilewright._errors import TilewrightError
-from tilewright._service.failures import STATUSES, Failure, error_data
+from tilewright._service.failures import HTTP_STATUSES, Failure, error_data
 from tilewright._service.lines import parsed, too_large
-from tilewright._service.operations import LIMITS, OPERATIONS, Operation
+from tilewright._service.operations import OPERATIONS, Operation
 from tilewright._service.service import Service
 from tilewright._web.guard import Guard
 from tilewright._web.openapi import document
@@ -37,7 +40,7 @@ _PAGE_HEADERS = _HEADERS | {
 
 
 def create_app(service: Service, origins: Collection[str] = (), names: Collection[str] = ()) -> FastAPI:
-    """`names` are host names by which the server may be called."""
+    """Build the web application. `origins` are the other sites whose pages may call it, and `names` its host names."""
     # FastAPI's own pages of documentation load scripts from other sites.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.add_api_route("/openapi.json", lambda: _json(document()))
@@ -61,7 +64,8 @@ def _json(value: object, status: int = 200) -> Response:
 async def _no_such_route(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     message = f"{error.detail}. /openapi.json lists the routes and their methods."
-    response = _json({"error": {"code": "unknown", "message": message}}, error.status_code)
+    answer: ErrorAnswer = {"error": {"code": "unknown", "message": message}}
+    response = _json(answer, error.status_code)
     response.headers.update(error.headers or {})
     return response
 
@@ -74,17 +78,18 @@ def _file_endpoint(file: Path) -> Endpoint:
 
 
 def _endpoint(service: Service, operation: Operation) -> Endpoint:
-    def answered(given: dict[str, Any]) -> Response:
+    def answered(given: ForeignJson) -> Response:
         answer = service.call(operation.name, given)
-        if operation.answer != "image":
+        if operation.answer is not ImageAnswer:
             return _json(answer)
-        if "png" in answer:
-            return Response(base64.b64decode(answer["png"]), headers=_API_HEADERS, media_type="image/png")
-        return Response(answer["svg"], headers=_API_HEADERS, media_type="image/svg+xml")
+        image = cast("ImageAnswer", answer)
+        if "png" in image:
+            return Response(base64.b64decode(image["png"]), headers=_API_HEADERS, media_type="image/png")
+        return Response(image["svg"], headers=_API_HEADERS, media_type="image/svg+xml")
 
     async def endpoint(request: Request) -> Response:
         try:
-            given = await _body(request) if operation.method == "POST" else _query(request, operation)
+            given = dict(await _body(request) if operation.method == "POST" else _query(request, operation))
             if "token" in given or "token" in request.query_params:
                 raise Failure("invalid", "Send the token in the header `Authorization: Bearer TOKEN`.")
             if "token" in operation.fields and (header := request.headers.get("authorization")):
@@ -92,20 +97,22 @@ def _endpoint(service: Service, operation: Operation) -> Endpoint:
             return await in_thread(answered, given | request.path_params)
         except TilewrightError as error:
             data = error_data(error)
-            return _json({"error": data}, STATUSES[data["code"]])
+            return _json({"error": data}, HTTP_STATUSES[data["code"]])
 
     return endpoint
 
 
-def _query(request: Request, operation: Operation) -> dict[str, Any]:
-    def value(name: str, text: str) -> Any:
+def _query(request: Request, operation: Operation) -> ForeignJson:
+    """Read the fields of a query. It has only texts, so a field's schema says which ones are numbers."""
+
+    def value(name: str, text: str) -> int | str:
         is_number = operation.fields.get(name, {}).get("type") == "integer" and re.fullmatch("-?[0-9]{1,18}", text)
         return int(text) if is_number else text
 
     return {name: value(name, text) for name, text in request.query_params.items()}
 
 
-async def _body(request: Request) -> dict[str, Any]:
+async def _body(request: Request) -> ForeignJson:
     body = bytearray()
     try:
         async for chunk in request.stream():

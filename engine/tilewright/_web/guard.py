@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from tilewright._data.answers import ErrorAnswer
 from tilewright._errors import UsageError, shortened
 
 _ORIGIN = re.compile(r"([a-z][a-z0-9+.-]*)://((?:[a-z0-9._-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?)/?")
@@ -18,7 +19,7 @@ _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def origin_of(text: str) -> str:
-    """As a browser writes it."""
+    """Check a value of --allow-origin, and return it as a browser writes it."""
     if not (parts := _ORIGIN.fullmatch(text.lower())):
         raise UsageError(f"--allow-origin takes one origin, such as http://localhost:5173, not `{shortened(text)}`.")
     return f"{parts[1]}://{parts[2].removesuffix(_USUAL_PORTS.get(parts[1], ''))}"
@@ -29,6 +30,8 @@ def _host_name(authority: str) -> str:
 
 
 class Guard:
+    """Middleware that refuses a request from an unknown origin, or to an unknown host name."""
+
     def __init__(self, app: ASGIApp, origins: Collection[str], names: Collection[str]) -> None:
         self.app = app
         self.origins = origins
@@ -41,16 +44,17 @@ class Guard:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
         else:
-            body = json.dumps({"error": {"code": "forbidden", "message": reason}})
-            await Response(body, 403, media_type="application/json")(scope, receive, send)
+            answer: ErrorAnswer = {"error": {"code": "forbidden", "message": reason}}
+            await Response(json.dumps(answer), 403, media_type="application/json")(scope, receive, send)
 
     def objection(self, headers: Headers, path: str) -> str | None:
+        """Return why a request is refused, or None if it is admitted."""
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         if not self.is_ours(_host_name(host)):
             return "The server does not go by this name. Use its address, or admit the name with --allow-origin."
         if origin:
             is_admitted = origin in self.origins or origin.partition("://")[2] == host
-        else:  # a foreign page's images and links send no origin
+        else:  # A foreign page's images and links send no origin.
             is_admitted = not path.startswith("/api/") or headers.get("sec-fetch-site", "none") in (
                 "none",
                 "same-origin",
@@ -60,7 +64,11 @@ class Guard:
         )
 
     def is_ours(self, name: str) -> bool:
-        """A stranger can point a name of his own at us, and his page is then of our origin; an address he cannot."""
+        """Tell whether the server goes by this name. Any IP address is accepted.
+
+        A stranger can point a domain at this server, which makes that domain's pages same-origin. An address cannot be
+        misused so.
+        """
         try:
             ipaddress.ip_address(name)
         except ValueError:

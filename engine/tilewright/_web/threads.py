@@ -17,9 +17,9 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def tune_for_threads() -> None:
-    """For a process that does nothing but serve."""
-    sys.setswitchinterval(0.001)  # a request needs the interpreter many times, and a compile must soon hand it over
-    gc.freeze()  # a collection stops all threads, and is shorter if it leaves out what stays anyway
+    """Tune the interpreter and the allocator for a process that does nothing but serve."""
+    sys.setswitchinterval(0.001)  # A request needs the interpreter often, so a compile must soon hand it over.
+    gc.freeze()  # A collection stops all threads, and is shorter if it leaves out what stays anyway.
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each thread has a heap of its own, which stays as large as it once was.
         mallopt = ctypes.CDLL(None).mallopt
@@ -28,5 +28,8 @@ def tune_for_threads() -> None:
 
 
 async def in_thread(work: Callable[..., T], *arguments: object) -> T:
-    """There is no limit, as requests that wait for one game's compile would otherwise take all the threads."""
+    """Call a function in a thread.
+
+    The threads have no limit, as requests that wait for one game's compile would otherwise take them all.
+    """
     return await to_thread.run_sync(work, *arguments, limiter=CapacityLimiter(math.inf))

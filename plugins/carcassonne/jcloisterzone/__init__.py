@@ -1,13 +1,14 @@
 """Imports saves of JCloisterZone 5.7 to 6.x."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import tilewright
 
 
-def _import(data: bytes) -> list[dict[str, Any]]:
+def _import(data: bytes) -> list[tilewright.Record]:
     from .replay import record_of
 
     return [record_of(data)]
@@ -20,7 +21,7 @@ def _recognise(data: bytes) -> bool:
 
 
 @tilewright.hookimpl
-def tilewright_importers() -> dict[str, Any]:
+def tilewright_importers() -> dict[str, Callable[[bytes], list[tilewright.Record]]]:
     return {".jcz": _import}
 
 

@@ -9,17 +9,17 @@ from .names import LAKE, RIVER, TILES
 from .options import Options
 from .turns import Turn
 
-# Between two saved random numbers, it steps on with the constants of java.util.Random.
+# Between two saved random numbers, JCloisterZone steps on with the constants of java.util.Random.
 _MULTIPLIER, _INCREMENT, _MODULUS = 0x5DEECE66D, 11, 2**48
-STEPS_SINCE = (5, 9)  # older versions use a number again until the next is saved
+STEPS_SINCE = (5, 9)  # Older versions use a number again until the next is saved.
 
 
-def drawn_in_vain(
+def discarded_tiles(
     options: Options, turns: Sequence[Turn], first_random: object, steps: bool = True
 ) -> list[list[str]] | None:
-    """For each turn, what was drawn before its tile; then the rest of the bag, as far as its order is known.
+    """Return for each turn the tiles that were drawn before its own, and then the rest of the bag as far as known.
 
-    None if the save's random numbers do not lead to its tiles.
+    Return None if the save's random numbers do not lead to its tiles.
     """
     bag, forced = sorted(options.bag), options.draw_order[::-1]
     drawn: list[list[str]] = []

@@ -3,7 +3,7 @@
 BASE, RIVER, INNS, TRADERS = "basic:1", "river/1:1", "inns-and-cathedrals:1", "traders-and-builders:1"
 SPRING, LAKE, START = "RI/s", "RI.1/I.e", "BA/RCr"
 
-# For each set: its tiles, with our ids and their copies.
+# For each set, this maps its tiles to our ids and their numbers of copies.
 TILES: dict[str, dict[str, tuple[str, int]]] = {
     BASE: {
         "BA/LR": ("A", 2),
@@ -92,7 +92,7 @@ TILES: dict[str, dict[str, tuple[str, int]]] = {
 OUR_ID = {theirs: ours for tiles in TILES.values() for theirs, (ours, _) in tiles.items()}
 
 HALVES = {"NL": "NNW", "NR": "NNE", "EL": "ENE", "ER": "ESE", "SL": "SSE", "SR": "SSW", "WL": "WSW", "WR": "WNW"}
-# A figure's kind in its id: our action, and the element that says how many each player has.
+# This maps the kind in a figure's id to our action, and to the element that says how many each player has.
 FIGURES = {
     "small": ("follower", "small-follower"),
     "big": ("big", "big-follower"),
@@ -100,7 +100,7 @@ FIGURES = {
     "pig": ("pig", "pig"),
 }
 
-# Elements that act only on symbols which none of these tiles shows. A river's set alone brings its rules.
+# These elements act only on symbols which none of these tiles shows. A river's set alone brings its rules.
 IDLE_ELEMENTS = (
     "acrobats",
     "bazaar",
@@ -123,7 +123,7 @@ IDLE_ELEMENTS = (
     "vineyard",
     "witch",
 )
-# Rules for other expansions. A save can keep them after their expansion was taken out of the set-up.
+# These rules are for other expansions. A save can keep them after their expansion was taken out of the set-up.
 IDLE_RULES = (
     "barn-placement",
     "bazaar-no-auction",

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .names import BASE, IDLE_ELEMENTS, IDLE_RULES, INNS, RIVER, SPRING, START, TILES, TRADERS
-from .save import part, require_known, shown, unsupported
+from .save import SaveObject, part, require_known, shown, unsupported
 
-# Each figure: the most that our rules give a player, and the set that brings it.
+# For each figure, this has the most that our rules give a player, and the set that brings it.
 _FIGURES = {"small-follower": (7, BASE), "big-follower": (1, INNS), "builder": (1, TRADERS), "pig": (1, TRADERS)}
 _FEATURES = ("farmers", "inn", "cathedral", "traders")
-# Each expansion: our name, what changes its scores, and its figures.
+# For each expansion, this has our name, the elements that change its scores, and its figures.
 _EXPANSIONS = {
     INNS: ("inns", ("inn", "cathedral"), ("big-follower",)),
     TRADERS: ("traders", ("traders",), ("builder", "pig")),
@@ -23,14 +23,17 @@ _IDLE_SETTINGS = ("timer", "options", "ai")
 
 
 class Options(NamedTuple):
+    """What a save's set-up decides."""
+
     rules: list[str]
-    elements: dict[str, int]  # those in play
-    bag: list[str]  # after the start tile is laid
+    elements: dict[str, int]  # These are the elements that are in play, with their counts.
+    bag: list[str]  # These tiles are left after the start tile is laid.
     draw_order: list[str]
     last_draw: int | None
 
 
-def options_of(save: dict[str, Any]) -> Options:
+def options_of(save: SaveObject) -> Options:
+    """Read the set-up of a save."""
     setup = part(save, "setup", dict)
     sets = _sets(part(setup, "sets", dict))
     elements = _elements(part(setup, "elements", dict), sets)
@@ -48,7 +51,7 @@ def options_of(save: dict[str, Any]) -> Options:
     return Options(rules, elements, bag, *_annotations(part(save, "gameAnnotations", dict, {})))
 
 
-def _sets(given: dict[str, Any]) -> list[str]:
+def _sets(given: SaveObject) -> list[str]:
     sets = [name for name in given if part(given, name, int) != 0]
     if gardens := [name for name in sets if name.endswith(":2") and name[:-1] + "1" in TILES]:
         raise unsupported(f"the second edition, with gardens ({', '.join(map(shown, gardens))})")
@@ -61,7 +64,7 @@ def _sets(given: dict[str, Any]) -> list[str]:
     return sets
 
 
-def _elements(given: dict[str, Any], sets: list[str]) -> dict[str, int]:
+def _elements(given: SaveObject, sets: list[str]) -> dict[str, int]:
     given = {name: value for name, value in given.items() if name not in IDLE_ELEMENTS}
     require_known(given, (*_FIGURES, *_FEATURES), "the element")
     elements = {}
@@ -78,7 +81,7 @@ def _elements(given: dict[str, Any], sets: list[str]) -> dict[str, int]:
 
 
 def _expansions(sets: list[str], elements: dict[str, int]) -> list[str]:
-    """Fewer figures or no farmers need no rule: the save just has no such moves."""
+    """Return our names of the expansions. Fewer figures or no farmers need no rule, as such moves just never come."""
     rules = ["river"] * (RIVER in sets)
     for name, (ours, features, figures) in _EXPANSIONS.items():
         on = [element for element in (*features, *figures) if element in elements]
@@ -90,7 +93,7 @@ def _expansions(sets: list[str], elements: dict[str, int]) -> list[str]:
     return rules
 
 
-def _house_rules(given: dict[str, Any], has_inns: bool) -> list[str]:
+def _house_rules(given: SaveObject, has_inns: bool) -> list[str]:
     require_known(given, ("tiny-city-scoring", "inn-and-cathedral-final-scoring", *IDLE_RULES), "the rule")
     if has_inns and (unfinished := given.get("inn-and-cathedral-final-scoring", "zero")) != "zero":
         raise unsupported(f"the rule `inn-and-cathedral-final-scoring` set to {shown(unfinished)}")
@@ -100,7 +103,7 @@ def _house_rules(given: dict[str, Any], has_inns: bool) -> list[str]:
     return _TINY_CITIES[points]
 
 
-def _annotations(given: dict[str, Any]) -> tuple[list[str], int | None]:
+def _annotations(given: SaveObject) -> tuple[list[str], int | None]:
     require_known(given, ("drawOrder", "endTurn"), "the annotation")
     order = part(given, "drawOrder", list, [])
     for tile in order:

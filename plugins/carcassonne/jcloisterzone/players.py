@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from typing import Any
 
 from tilewright import RecordError
 
-from .save import part, unsupported
+from .save import SaveObject, part, unsupported
 
 _MAX_PLAYERS = 6
 
 
-def players_of(save: dict[str, Any]) -> list[str]:
-    """In seat order, which is that of the list: a player's `slot` is only a colour."""
+def players_of(save: SaveObject) -> list[str]:
+    """Return the names in seat order, which is the order of the save's list. A player's `slot` is only a colour."""
     players = part(save, "players", list)
     if not 1 <= len(players) <= _MAX_PLAYERS:
         raise unsupported(f"{len(players)} `players`, not 1 to {_MAX_PLAYERS}")

@@ -5,33 +5,35 @@ from __future__ import annotations
 import contextlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import tilewright
-from tilewright import IllegalMove, RecordError
+from tilewright import IllegalMove, Record, RecordError
 
-from .draws import STEPS_SINCE, drawn_in_vain
+from .draws import STEPS_SINCE, discarded_tiles
 from .names import LAKE, OUR_ID, RIVER, TILES
 from .options import Options, options_of
 from .players import players_of
-from .save import read_save, version_of
+from .save import SaveObject, read_save, version_of
 from .turns import Turn, turns_of
 
 
-def record_of(data: bytes) -> dict[str, Any]:
+def record_of(data: bytes) -> Record:
+    """Turn the bytes of a save into a record, or raise a RecordError."""
     save = read_save(data)
     options, players = options_of(save), players_of(save)
     table = _replayed(save, options, len(players))
-    ending = {"ended_early": True} if table.is_cut_off() and not table.game.is_over else {}
-    return {"format": 1, "rules": table.rules, "players": players, "moves": table.moves, **ending}
+    record: Record = {"format": 1, "rules": table.rules, "players": players, "moves": table.moves}
+    if table.is_cut_off() and not table.game.is_over:
+        record["ended_early"] = True
+    return record
 
 
-def _replayed(save: dict[str, Any], options: Options, players: int) -> _Table:
+def _replayed(save: SaveObject, options: Options, players: int) -> _Table:
     turns = turns_of(save, options)
     steps = version_of(save) >= STEPS_SINCE
     # A game that an older version began keeps that version's number when a newer one plays on.
     for way in [True] if steps else [False, True]:
-        if (drawn := drawn_in_vain(options, turns, save.get("initialRandom"), way)) is not None:
+        if (drawn := discarded_tiles(options, turns, save.get("initialRandom"), way)) is not None:
             # The numbers may have fitted by luck, so a failure here is not the one to report.
             with contextlib.suppress(RecordError):
                 return _with_draws(options, players, turns, drawn)
@@ -39,6 +41,7 @@ def _replayed(save: dict[str, Any], options: Options, players: int) -> _Table:
 
 
 def _with_draws(options: Options, players: int, turns: Sequence[Turn], drawn: list[list[str]]) -> _Table:
+    """Replay a save whose random numbers tell which tiles were discarded."""
     *discards, to_come = drawn
     table = _Table(options, players, turns, any(tile in TILES[RIVER] for tiles in discards for tile in tiles))
     for turn, tiles in zip(turns, discards, strict=True):
@@ -50,7 +53,7 @@ def _with_draws(options: Options, players: int, turns: Sequence[Turn], drawn: li
 
 
 def _without_draws(options: Options, players: int, turns: Sequence[Turn]) -> _Table:
-    """Discards only what is certain. A tile that had no place earlier may well be in the bag still."""
+    """Replay a save, discarding only what is certain. A tile that had no place earlier may still be in the bag."""
     missing = _never_laid(options, turns)
     skipped = [] if LAKE in missing else [tile for tile in missing.elements() if tile in TILES[RIVER]]
     table = _Table(options, players, turns, bool(skipped))
@@ -79,6 +82,7 @@ class _Table:
         self.draws = 0
 
     def is_cut_off(self) -> bool:
+        """Tell whether the annotation `endTurn` has ended the game."""
         return not self.game.to_move and self.last_draw is not None and self.draws >= self.last_draw
 
     def draw(self, tile: str) -> None:
@@ -96,6 +100,7 @@ class _Table:
         return not twin.to_move
 
     def discard(self, tile: str) -> bool:
+        """Draw a tile if it was never laid and has no place now, and tell whether that was so."""
         if not self.can_discard(tile):
             return False
         self.missing[tile] -= 1
@@ -103,12 +108,13 @@ class _Table:
         return True
 
     def draw_on(self, to_come: Iterable[str]) -> None:
-        """Discards until a tile has a place. If no tile that is left has one, their order does not matter."""
+        """Discard tiles until one has a place. If no tile that is left has one, their order does not matter."""
         if all(map(self.discard, to_come)) and all(map(self.can_discard, left := list(self.missing.elements()))):
             for tile in left:
                 self.discard(tile)
 
     def take(self, turn: Turn) -> None:
+        """Play a turn, or raise a RecordError that says which message of the save is at fault."""
         try:
             self._take(turn)
         except (IllegalMove, RecordError) as error:

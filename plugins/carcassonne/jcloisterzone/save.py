@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import tilewright
 from tilewright import RecordError
 
+# This is an object of the save's foreign JSON. Nothing is known of a value in it until `part` has checked that value.
+SaveObject: TypeAlias = dict[str, Any]
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a text", int: "a whole number"}
 _KEYS = {"appVersion", "setup", "players", "replay", "gameAnnotations", "initialRandom"}
@@ -18,7 +20,7 @@ _OLDEST, _TOO_NEW = (5, 7), (7, 0)
 
 
 def is_save(data: bytes) -> bool:
-    """Also true of a save that is cut off or too old, so that its reader can say so."""
+    """Tell whether a file is a save. One that is cut off or too old counts too, so that its reader can say so."""
     if b"{" not in data[:1024]:
         return False
     text = tilewright.decode(data)
@@ -33,7 +35,8 @@ def is_save(data: bytes) -> bool:
     return "replay" in save or "sets" in save["setup"]
 
 
-def read_save(data: bytes) -> dict[str, Any]:
+def read_save(data: bytes) -> SaveObject:
+    """Parse a save, and check that its version and its keys are known."""
     text = tilewright.decode(data)
     try:
         save = json.loads(text, object_pairs_hook=_without_repeats)
@@ -52,14 +55,14 @@ def read_save(data: bytes) -> dict[str, Any]:
     return save
 
 
-def version_of(save: dict[str, Any]) -> tuple[int, int]:
-    """The first two numbers of the version that began the game, or zeros if it has none."""
+def version_of(save: SaveObject) -> tuple[int, int]:
+    """Return the first two numbers of the version that began the game, or zeros if it has none."""
     numbers = re.match(r"([0-9]{1,4})\.([0-9]{1,4})\b", part(save, "appVersion", str))
     return (int(numbers[1]), int(numbers[2])) if numbers else (0, 0)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> SaveObject:
+    result: SaveObject = {}
     for key, value in pairs:
         if result.setdefault(key, value) != value:
             raise RecordError(f"This save is damaged: {shown(key)} stands twice, with two values.")
@@ -67,6 +70,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def part(whole: object, key: str, kind: type[T], default: T | None = None) -> T:
+    """Return the value of a key, or raise a RecordError if it is missing or of another type."""
     value = whole.get(key) if isinstance(whole, dict) else None
     if value is None and default is not None:
         return default
@@ -76,11 +80,13 @@ def part(whole: object, key: str, kind: type[T], default: T | None = None) -> T:
 
 
 def require_known(names: Collection[str], known: Collection[str], what: str) -> None:
+    """Refuse the save if it uses any name that is not known."""
     if unknown := [name for name in names if name not in known]:
         raise unsupported(f"{what} {', '.join(map(shown, unknown[:12]))}")
 
 
 def unsupported(what: str) -> RecordError:
+    """Return the error for a save that uses something which our rules cannot score."""
     return RecordError(
         f"This save uses {what}, which cannot be scored. Supported are the first edition's base game, River I, "
         "Inns & Cathedrals and Traders & Builders, each once."
@@ -88,5 +94,6 @@ def unsupported(what: str) -> RecordError:
 
 
 def shown(value: object) -> str:
+    """Quote a value of the save for a message."""
     text = value if isinstance(value, str) else "..." if isinstance(value, dict | list) else json.dumps(value)
     return f"`{text[:60]}`"

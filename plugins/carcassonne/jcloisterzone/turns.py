@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from tilewright import RecordError
 
 from .names import FIGURES, HALVES, OUR_ID
 from .options import Options
-from .save import part, require_known, shown, unsupported
+from .save import SaveObject, part, require_known, shown, unsupported
 
-# The messages that can come before each one.
+# For each kind of message, these are the kinds that can come right before it.
 _FOLLOWS = {
     "PLACE_TILE": ("COMMIT",),
     "DEPLOY_MEEPLE": ("PLACE_TILE",),
@@ -24,22 +23,23 @@ _ROTATIONS = ("R0", "R90", "R180", "R270")
 
 @dataclass(slots=True)
 class Turn:
-    """One tile; a builder's second tile is a turn of its own."""
+    """The laying of one tile. A builder's second tile is a turn of its own."""
 
-    message: int  # the number of its first, from 1
-    tile: str  # JCloisterZone's id
+    message: int  # This is the number of the turn's first message, from 1.
+    tile: str  # This is JCloisterZone's id of the tile.
     cell: str
     rotation: str
     player: int | None
-    figure: str | None = None  # the move
+    figure: str | None = None  # This is our move that deploys a figure.
     is_committed: bool = False
-    random: object = None  # from which the next tile is drawn; without it, the last number goes on
+    random: object = None  # The next tile is drawn from this number. Without it, the last number goes on.
 
 
-def turns_of(save: dict[str, Any], options: Options) -> list[Turn]:
+def turns_of(save: SaveObject, options: Options) -> list[Turn]:
+    """Read the save's replay as turns."""
     turns: list[Turn] = []
     previous = "COMMIT"
-    for number, message in _standing(part(save, "replay", list)):
+    for number, message in _effective_messages(part(save, "replay", list)):
         try:
             kind, payload = part(message, "type", str), part(message, "payload", dict, {})
             require_known([kind], _FOLLOWS, "the message")
@@ -59,9 +59,9 @@ def turns_of(save: dict[str, Any], options: Options) -> list[Turn]:
     return turns
 
 
-def _standing(replay: list[Any]) -> list[tuple[int, Any]]:
-    """The messages with their numbers, but for those that were taken back and those that only ask a bot to move."""
-    messages: list[tuple[int, Any]] = []
+def _effective_messages(replay: list[object]) -> list[tuple[int, object]]:
+    """Number the messages, and leave out those that were taken back and those that only ask a bot to move."""
+    messages: list[tuple[int, object]] = []
     for number, message in enumerate(replay, 1):
         if _type(message) == "UNDO":
             if not messages or _type(messages.pop()[1]) == "COMMIT":
@@ -75,24 +75,24 @@ def _type(message: object) -> object:
     return message.get("type") if isinstance(message, dict) else None
 
 
-def _placed(number: int, message: dict[str, Any], payload: dict[str, Any], options: Options) -> Turn:
+def _placed(number: int, message: object, payload: SaveObject, options: Options) -> Turn:
     tile, rotation = part(payload, "tileId", str), part(payload, "rotation", str)
     require_known([tile], OUR_ID, "the tile")
     require_known([rotation], _ROTATIONS, "the rotation")
     if tile not in options.bag:
         raise RecordError(f"The tile `{tile}` is not among those to be drawn in this game.")
-    player = None if message.get("player") is None else part(message, "player", int)
+    player = part(message, "player", int) if isinstance(message, dict) and message.get("player") is not None else None
     return Turn(number, tile, _cell(payload), rotation[1:], player)
 
 
-def _cell(holder: dict[str, Any]) -> str:
+def _cell(holder: SaveObject) -> str:
     position = part(holder, "position", list)
     if list(map(type, position)) != [int, int]:
         raise RecordError("This save is damaged: a `position` is two whole numbers.")
     return "{},{}".format(*position)
 
 
-def _deploy(turn: Turn, payload: dict[str, Any], options: Options) -> None:
+def _deploy(turn: Turn, payload: SaveObject, options: Options) -> None:
     pointer, name = part(payload, "pointer", dict), part(payload, "meepleId", str)
     figure = re.fullmatch(rf"([0-9]{{1,3}})\.({'|'.join(FIGURES)})\.([0-9]{{1,3}})", name)
     if figure is None:

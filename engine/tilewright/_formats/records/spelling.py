@@ -9,10 +9,11 @@ import copy
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
 from tilewright._api.record_format import MAX_MOVES, TOO_MANY_MOVES
-from tilewright._api.records import Record, read_record
+from tilewright._api.records import read_record
+from tilewright._data.records import Record
 from tilewright._errors import IllegalMove, RecordError, TilewrightError, listing, shortened, suggestion
 from tilewright._formats.records.edges import TurnedTile, edges_of, told_apart
 from tilewright._formats.records.typed_games import TypedLine
@@ -56,7 +57,7 @@ class _Attempt(NamedTuple):
 def spelt_out(record: Record, runtime: Runtime) -> Record:
     """Return the same record with whole moves. An error that is raised carries its line in the file."""
     speller = _Speller(runtime)
-    lines: list[TypedLine] = record.get("setup", [])
+    lines, turns = cast("list[TypedLine]", record.get("setup", [])), cast("list[TypedLine]", record["moves"])
     line = None
     try:
         setup = []
@@ -65,13 +66,15 @@ def spelt_out(record: Record, runtime: Runtime) -> Record:
         line = None
         try:
             # A finished board is checked as a whole, and that may blame a setup line too.
-            start = {**record, "setup": setup, "moves": []} | ({"ended_early": False} if record["moves"] else {})
+            start: Record = {**record, "setup": setup, "moves": []}
+            if turns:
+                start["ended_early"] = False
             reading = _Reading(read_record(start, runtime))
         except IllegalMove as error:
             line = lines[error.number - 1]
             raise
         moves: list[str] = []
-        for line in record["moves"]:
+        for line in turns:
             reading = _Reading(reading.reader, reading.turned_tile)
             for seat, part in line.parts:
                 reading = speller.only_reading(reading, seat, _words(part))

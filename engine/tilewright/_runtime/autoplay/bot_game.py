@@ -61,7 +61,7 @@ class BotGame:
                 if is_answered := stop == OUTSIDE_TO_MOVE:
                     match = self.match()
                     seat = match.seat_in(match.fibers()[0])
-                    _, keys = match.understood(split(outside_move(match, seat)), seat)
+                    _, keys = match.resolve(split(outside_move(match, seat)), seat)
                     machine.want(keys)
 
     def match(self) -> Match:

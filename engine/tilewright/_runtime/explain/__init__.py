@@ -1,1 +1,1 @@
-"""Says why: the terms of a score, and the condition that refuses a move."""
+"""Finds the terms of a payment, and the condition that refuses a move."""

@@ -1,1 +1,1 @@
-"""Shows a game as data: what a seat sees, its moves, and what has happened."""
+"""Shows a game as data: what a seat sees, its moves, the events and the ledger."""

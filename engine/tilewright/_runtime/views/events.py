@@ -1,158 +1,189 @@
-"""What each move did, found by playing the game again under the tracer, and what of that a seat may know."""
+"""Finds what each move did by playing the game again under the tracer, and tells each seat what it may know."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tilewright._program.types import FIGURE_KIND, NUMBER, PLAYER, ROTATION, TILE
-from tilewright._runtime.explain.ledger import opening_of
+from tilewright._data.events import CounterEvent, Event, FigureEvent, MoveEvent, TilesEvent
+from tilewright._data.ledger import Payment
+from tilewright._data.moves import MoveArgument
+from tilewright._data.places import GamePlace
+from tilewright._program.types import FIGURE_KIND, NUMBER, PLAYER, TILE
 from tilewright._runtime.match import Match, Played
+from tilewright._runtime.places import place_of, place_of_tile, player_in
 from tilewright._runtime.state_reader import StateReader
-from tilewright._runtime.views.options import labelled, move_data
-from tilewright._runtime.views.places import place_of, place_of_tile
+from tilewright._runtime.views.changes import changed_rows
+from tilewright._runtime.views.ledger import traced_opening
+from tilewright._runtime.views.options import HIDDEN, arguments_of, label_of
+from tilewright._runtime.views.view import shown_name
 
-Entry = dict[str, Any]
-
-
-class _Secret(NamedTuple):
-    """A tile's id, and a bit for each seat that saw it before or after."""
-
-    tile: str
-    viewers: int
-
-    def to(self, seat: int) -> str:
-        return self.tile if self.viewers >> seat & 1 else "?"
+_EVERYONE = -1  # This mask has the bit of every seat.
 
 
-class Chronicle:
-    """It follows one game, and plays only the moves that are new to it."""
+class _LoggedEvent(NamedTuple):
+    """An event with nothing hidden. Each of its tiles or arguments has a mask with a bit for each seat that saw it."""
+
+    event: Event
+    viewers: Sequence[int] = ()
+
+
+class EventLog:
+    """The events of one game. It remembers them, and so plays only the moves that are new to it."""
 
     def __init__(self) -> None:
-        self.moves: list[tuple[int, tuple[int, ...]]] = []
-        self.state: list[int] | None = None
-        self.events: list[Entry] = []
+        self._moves: list[tuple[int, tuple[int, ...]]] = []
+        self._state: list[int] | None = None
+        self._events: list[_LoggedEvent] = []
 
-    def seen_by(self, match: Match, seat: int, since: int = -1) -> list[Entry]:
-        """Those after the move `since`. An all-at-once step has none until it is over."""
-        self.follow(match.without_together(0)[0])
+    def events_for(self, match: Match, seat: int, since: int = -1) -> list[Event]:
+        """Return the events after the move `since`, as a seat may know them. They share their parts with the log.
+
+        An all-at-once step has no events until it is over.
+        """
+        self._catch_up(match.without_together(0)[0])
         names = match.player_names()
-        return [_filtered(event, seat, names) for event in self.events if event["move"] > since]
+        return [_as_seen_by(seat, logged, names) for logged in self._events if logged.event["move"] > since]
 
-    def follow(self, match: Match) -> None:
+    def _catch_up(self, match: Match) -> None:
         history, tracer = match.in_record_order(), match.runtime.tracer
         moves = [(played.fiber, played.keys) for played in history]
         with tracer.machine.lock:
-            state, self.state = self.state, None  # it is of no use if a rule fails on the way
-            if state is None or moves[: len(self.moves)] != self.moves:
-                state, payments = opening_of(match)
-                self.moves, self.events = [], [{"move": 0, "type": "score", **payment} for payment in payments]
-            for together, step in groupby(history[len(self.moves) :], key=lambda played: played.together):
-                for block in [list(step)] if together else ([played] for played in step):
-                    self.events += _events_of(match, state, block)
-        self.moves, self.state = moves, state
+            state, self._state = self._state, None  # The state is of no use if a rule fails on the way.
+            if state is None or moves[: len(self._moves)] != self._moves:
+                state, payments = traced_opening(match)
+                self._moves, self._events = [], _score_events(0, payments)
+            for together, step in groupby(history[len(self._moves) :], key=lambda played: played.together):
+                for group in [list(step)] if together else ([played] for played in step):
+                    self._events += _play(match, state, group)
+        self._moves, self._state = moves, state
 
 
-def _events_of(match: Match, state: list[int], block: list[Played]) -> list[Entry]:
-    """Of one move, or of all the moves of an all-at-once step."""
+def _play(match: Match, state: list[int], group: list[Played]) -> list[_LoggedEvent]:
+    """Play one move, or all the moves of an all-at-once step, and return the events."""
     tracer, notation = match.runtime.tracer, match.runtime.notation
     before, after = StateReader(notation, state[:]), StateReader(notation, state)
-    moves, payments = [], []
-    for played in block:
+    moves: list[tuple[MoveEvent, Sequence[int]]] = []
+    payments: list[Payment] = []
+    for played in group:
         if played.keys:
             tracer.machine.want(played.keys)
             tracer.run("is_legal", state, played.fiber)
             values = tracer.machine.read("moves", 0, notation.row)
-            moves.append((played, values, move_data(after, played.keys, values)))
-        payments += tracer.play(state, played.fiber, played.keys) if played.keys else tracer.run("end_early", state)
+            moves.append((_move_event(after, played, values, match.player_names()), values))
+        payments += tracer.play(state, played.fiber, played.keys)
 
-    events = []
-    for played, values, move in moves:
-        for argument, value in zip(move["arguments"], values[1:], strict=False):
-            if argument["type"] in ("tile", "segment"):
-                tile = value if argument["type"] == "tile" else after.at("segment_tile", value)
-                argument["secret"] = _secret(before, after, tile)
-        events.append(
-            {"move": played.number, "type": "move", "player": played.seat - 1 if played.seat else None, **move}
-        )
-    changes = [*_tiles(before, after), *_figures(before, after), *_counters(before, after)]
-    changes += ({"type": "score", **payment} for payment in payments)
-    if after.at("is_over"):
-        changes.append({"type": "end", "winners": [seat for seat, won in enumerate(after.by_seat("is_winner")) if won]})
-    return events + [{"move": block[-1].number, **change} for change in changes]
+    number = group[-1].number
+    events = [_LoggedEvent(move, _argument_viewers(before, after, move, values)) for move, values in moves]
+    events += _tile_events(number, before, after)
+    events += map(_LoggedEvent, _figure_events(number, before, after))
+    events += map(_LoggedEvent, _counter_events(number, before, after))
+    events += _score_events(number, payments)
+    if after.is_over():
+        winners = [player for player, won in enumerate(after.has_won()) if won]
+        events.append(_LoggedEvent({"move": number, "type": "end", "winners": winners}))
+    return events
 
 
-def _secret(before: StateReader, after: StateReader, tile: int) -> _Secret:
+def _move_event(reader: StateReader, played: Played, values: Sequence[int], names: Sequence[str]) -> MoveEvent:
+    action, arguments = reader.program.actions[played.keys[0] - 1].word, arguments_of(reader, played.keys, values)
+    return {
+        "move": played.number,
+        "type": "move",
+        "player": player_in(played.seat),
+        "text": str(reader.notation.move(played.keys)),
+        "action": action,
+        "arguments": arguments,
+        "label": label_of(action, arguments, names),
+    }
+
+
+def _argument_viewers(before: StateReader, after: StateReader, move: MoveEvent, values: Sequence[int]) -> list[int]:
+    return [
+        _viewers(before, after, value if argument["type"] == "tile" else after.tile_of_segment(value))
+        if argument["type"] in ("tile", "segment")
+        else _EVERYONE
+        for argument, value in zip(move["arguments"], values[1:], strict=False)
+    ]
+
+
+def _viewers(before: StateReader, after: StateReader, tile: int) -> int:
+    """Return a mask of the seats that can see the zone which a tile came from, or the one which it went to."""
     zones = before.at("tile_zone", tile), after.at("tile_zone", tile)
-    seats = (seat for seat in (0, *after.seats()) if any(after.sees(seat, zone) for zone in zones))
-    return _Secret(after.words(TILE, tile), sum(1 << seat for seat in seats))
+    return sum(1 << seat for seat in (0, *after.seats()) if any(after.sees(seat, zone) for zone in zones))
 
 
-def changed(before: StateReader, after: StateReader, *arrays: str) -> list[int]:
-    """The rows in which any of these arrays differ."""
-    rows: set[int] = set()
-    for array in arrays:
-        _, start, length = after.program.arrays[array]
-        old, new = before.state[start : start + length], after.state[start : start + length]
-        rows.update(() if old == new else (row for row in range(length) if old[row] != new[row]))
-    return sorted(rows)
+def _tile_events(number: int, before: StateReader, after: StateReader) -> Iterator[_LoggedEvent]:
+    """The tiles are grouped and ordered by their places alone, as their own order would tell which they are."""
 
+    def path(tile: int) -> tuple[int, ...]:
+        return tuple(reader.at(array, tile) for array in ("tile_zone", "tile_cell") for reader in (before, after))
 
-def _tiles(before: StateReader, after: StateReader) -> Iterator[Entry]:
-    """Grouped and ordered by places alone, as the tiles' own order would tell which they are."""
-
-    def whereabouts(tile: int) -> tuple[int, ...]:
-        return tuple(reading.at(array, tile) for array in ("tile_zone", "tile_cell") for reading in (before, after))
-
-    moved = sorted(changed(before, after, "tile_zone", "tile_cell", "tile_rotation"), key=whereabouts)
-    for _, group in groupby(moved, key=whereabouts):
+    moved = sorted(changed_rows(before, after, "tile_zone", "tile_cell", "tile_rotation"), key=path)
+    for _, group in groupby(moved, key=path):
         tiles = list(group)
-        source, target = (place_of_tile(reading, tiles[0]) for reading in (before, after))
+        source, target = place_of_tile(before, tiles[0]), place_of_tile(after, tiles[0])
         if "cell" in target:
-            target["rotation"] = after.data(ROTATION, after.at("tile_rotation", tiles[0]), None)
-        yield {"type": "tiles", "tiles": [_secret(before, after, t) for t in tiles], "from": source, "to": target}
+            target["rotation"] = after.program.grid.degrees(after.at("tile_rotation", tiles[0]))
+        ids = [after.words(TILE, tile) for tile in tiles]
+        event: TilesEvent = {"move": number, "type": "tiles", "tiles": ids, "from": source, "to": target}
+        yield _LoggedEvent(event, [_viewers(before, after, tile) for tile in tiles])
 
 
-def _figures(before: StateReader, after: StateReader) -> Iterator[Entry]:
-    def standing(reading: StateReader, figure: int) -> Entry | None:
-        zone, tile, segment = (reading.at(f"figure_{name}", figure) for name in ("zone", "tile", "segment"))
-        spot = {"spot": reading.spot(segment)} if segment else {}
-        return place_of(reading, zone, reading.at("tile_cell", tile)) | spot if zone else None
-
-    for figure in changed(before, after, "figure_zone", "figure_tile", "figure_segment"):
+def _figure_events(number: int, before: StateReader, after: StateReader) -> Iterator[FigureEvent]:
+    for figure in changed_rows(before, after, "figure_zone", "figure_tile", "figure_segment"):
         yield {
+            "move": number,
             "type": "figure",
             "figure": figure - 1,
             "kind": after.words(FIGURE_KIND, after.at("figure_kind", figure)),
-            "owner": after.data(PLAYER, after.at("figure_owner", figure), None),
-            "from": standing(before, figure),
-            "to": standing(after, figure),
+            "owner": player_in(after.at("figure_owner", figure)),
+            "from": _place_of_figure(before, figure),
+            "to": _place_of_figure(after, figure),
         }
 
 
-def _counters(before: StateReader, after: StateReader) -> Iterator[Entry]:
+def _place_of_figure(reader: StateReader, figure: int) -> GamePlace | None:
+    if not (zone := reader.at("figure_zone", figure)):
+        return None
+    place = place_of(reader, zone, reader.at("tile_cell", reader.at("figure_tile", figure)))
+    if segment := reader.at("figure_segment", figure):
+        place["spot"] = reader.spot(segment)
+    return place
+
+
+def _counter_events(number: int, before: StateReader, after: StateReader) -> Iterator[CounterEvent]:
     for variable in after.program.variables:
         is_counter = variable.type == NUMBER and variable.owner in (None, PLAYER) and not variable.index
         if is_counter and variable.name and not variable.resume_point:
-            name = variable.name if variable.module == after.program.game else f"{variable.module}.{variable.name}"
-            for row in changed(before, after, variable.array):
-                values = {"from": before.at(variable.array, row), "to": after.at(variable.array, row)}
-                yield {"type": "counter", "name": name, "player": row - 1 if variable.owner else None, **values}
+            for row in changed_rows(before, after, variable.array):
+                yield {
+                    "move": number,
+                    "type": "counter",
+                    "name": shown_name(after.program, variable),
+                    "player": row - 1 if variable.owner else None,
+                    "from": before.at(variable.array, row),
+                    "to": after.at(variable.array, row),
+                }
 
 
-def _filtered(event: Entry, seat: int, names: Sequence[str]) -> Entry:
+def _score_events(number: int, payments: list[Payment]) -> list[_LoggedEvent]:
+    return [_LoggedEvent({"move": number, "type": "score", **payment}) for payment in payments]
+
+
+def _as_seen_by(seat: int, logged: _LoggedEvent, names: Sequence[str]) -> Event:
+    event, is_seen = logged.event, [mask >> seat & 1 for mask in logged.viewers]
     if event["type"] == "tiles":
-        return event | {"tiles": sorted(secret.to(seat) for secret in event["tiles"])}
-    if event["type"] != "move":
-        return dict(event)
-    arguments = [_argument_for(argument, seat) for argument in event["arguments"]]
-    text = " ".join([event["action"], *(argument["text"] for argument in arguments)])
-    return labelled(event | {"text": text, "arguments": arguments}, names)
+        tiles = (tile if seen else HIDDEN for tile, seen in zip(event["tiles"], is_seen, strict=True))
+        return event | {"tiles": sorted(tiles)}
+    if event["type"] == "move" and not all(is_seen):
+        arguments = [own if seen else _hidden(own) for own, seen in zip(event["arguments"], is_seen, strict=True)]
+        text = " ".join([event["action"], *(argument["text"] for argument in arguments)])
+        return event | {"text": text, "arguments": arguments, "label": label_of(event["action"], arguments, names)}
+    return event
 
 
-def _argument_for(argument: Entry, seat: int) -> Entry:
-    shown = {key: value for key, value in argument.items() if key != "secret"}
-    if "secret" in argument and argument["secret"].to(seat) == "?":
-        return shown | dict.fromkeys(shown.keys() & {"text", "value", "kind"}, "?")
-    return shown
+def _hidden(argument: MoveArgument) -> MoveArgument:
+    hidden = argument | {"text": HIDDEN, "value": HIDDEN}
+    return hidden | {"kind": HIDDEN} if "kind" in argument else hidden

@@ -1,133 +1,161 @@
-"""Moves as data, for front ends: the action, typed arguments that say where they are, and a label."""
+"""Describes moves as data for front ends: the action, typed arguments that say where they are, and a label."""
 
 from __future__ import annotations
 
 import copy
-import operator
 from collections.abc import Sequence
-from typing import Any
 
+from tilewright._data.moves import ArgumentType, MoveArgument, MoveOption, OfferedAction
 from tilewright._errors import RulesError
-from tilewright._kernel.board.cells import BOARD_SHIFT
 from tilewright._program import Action
 from tilewright._program.types import CELL, NUMBER, PLAYER, ROTATION, SEGMENT, TERRAIN, TILE, TRUTH, Type
 from tilewright._runtime.match import Match
+from tilewright._runtime.places import place_of_cell, place_of_tile
 from tilewright._runtime.state_reader import StateReader
-from tilewright._runtime.views.places import place_of, place_of_tile
 
-Entry = dict[str, Any]
-_NAMED_TYPES = (CELL, NUMBER, PLAYER, ROTATION, SEGMENT, TILE, TRUTH)
+HIDDEN = "?"  # This stands for a tile that the viewer may not know.
+# An argument of any other type is a `name`.
+_ARGUMENT_TYPES: dict[Type, ArgumentType] = {
+    CELL: "cell",
+    NUMBER: "number",
+    PLAYER: "player",
+    ROTATION: "rotation",
+    SEGMENT: "segment",
+    TILE: "tile",
+    TRUTH: "truth",
+}
 
 
-def move_data(reading: StateReader, keys: Sequence[int], values: Sequence[int]) -> Entry:
-    """`keys` are as the move is written, and `values` the things that they stand for."""
-    action = reading.program.actions[keys[0] - 1]
-    arguments = [
-        {"name": name, **_argument(reading, kind, key, value)}
+def arguments_of(reader: StateReader, keys: Sequence[int], values: Sequence[int]) -> list[MoveArgument]:
+    """Describe a move's arguments. `keys` are the move as it is written, and `values` the things that they mean."""
+    action = reader.program.actions[keys[0] - 1]
+    return [
+        _argument(reader, name, kind, key, value)
         for (name, kind), key, value in zip(action.arguments, keys[1:], values[1:], strict=False)
     ]
-    return {"text": str(reading.notation.move(tuple(keys))), "action": action.word, "arguments": arguments}
 
 
-def _argument(reading: StateReader, kind: Type, key: int, value: int) -> Entry:
-    text = reading.notation.text(kind, key)
-    if kind not in _NAMED_TYPES:
-        return {"type": "name", "text": text, "value": text}
-    head = {"type": kind.name, "text": text}
-    if kind == SEGMENT:
-        terrain = reading.words(TERRAIN, reading.at("segment_kind", value))
-        return head | {"value": text, "kind": terrain} | place_of_tile(reading, reading.at("segment_tile", value))
-    head["value"] = reading.data(kind, value, None)
-    if kind == CELL:
-        return head | place_of(reading, value >> BOARD_SHIFT, value)
-    return head | place_of_tile(reading, value) if kind == TILE else head
+def _argument(reader: StateReader, name: str, kind: Type, key: int, value: int) -> MoveArgument:
+    text, grid = reader.notation.text(kind, key), reader.program.grid
+    argument: MoveArgument = {"name": name, "type": _ARGUMENT_TYPES.get(kind, "name"), "text": text, "value": text}
+    place = None
+    match argument["type"]:
+        case "cell":
+            argument["value"], place = list(grid.coordinates(value)), place_of_cell(reader, value)
+        case "rotation":
+            argument["value"] = grid.degrees(value)
+        case "segment":
+            argument["kind"] = reader.words(TERRAIN, reader.at("segment_kind", value))
+            place = place_of_tile(reader, reader.tile_of_segment(value))
+        case "tile":
+            place = place_of_tile(reader, value)
+        case "player":
+            argument["value"] = value - 1
+        case "number":
+            argument["value"] = value
+        case "truth":
+            argument["value"] = bool(value)
+    if place:
+        argument["place"], argument["owner"] = place["place"], place["owner"]
+        if "cell" in place:
+            argument["cell"] = place["cell"]
+    return argument
 
 
-def labelled(move: Entry, names: Sequence[str]) -> Entry:
-    phrases = (_phrase(argument, names) for argument in move["arguments"])
-    return move | {"label": " ".join([move["action"].replace("_", " ").capitalize(), *filter(None, phrases)])}
+def label_of(action: str, arguments: Sequence[MoveArgument], names: Sequence[str]) -> str:
+    """Put a move into a few words for a player."""
+    phrases = (_phrase(argument, names) for argument in arguments)
+    return " ".join([action.replace("_", " ").capitalize(), *filter(None, phrases)])
 
 
-def _phrase(argument: Entry, names: Sequence[str]) -> str:
-    text = str(argument["text"])
+def _phrase(argument: MoveArgument, names: Sequence[str]) -> str:
+    text, value = argument["text"], argument["value"]
     match argument["type"]:
         case "cell":
             return f"at {text}"
         case "rotation":
-            return f"turned {text}\u00b0" if argument["value"] else ""
+            return f"turned {text}\u00b0" if value else ""
         case "segment":
-            kind = str(argument["kind"])
+            kind = argument["kind"]
             return f"on the {kind.replace('_', ' ')}" + ("" if text == kind else f" ({text})")
-        case "player":
-            return names[operator.index(argument["value"])]
-    return "a hidden tile" if text == "?" else text.replace("_", " ")
+        case "player" if isinstance(value, int):
+            return names[value]
+    return "a hidden tile" if text == HIDDEN else text.replace("_", " ")
 
 
-def actions_of(match: Match, fiber: int) -> list[Entry]:
-    """All that the step offers, whether or not it is legal now."""
+def actions_of(match: Match, fiber: int) -> list[OfferedAction]:
+    """Return all actions that the step offers, whether or not they are legal now."""
     return [
         {
             "action": action.word,
             "by": action.origin.module,
-            "arguments": [
-                {"name": name, "type": kind.name if kind in _NAMED_TYPES else "name"} for name, kind in action.arguments
-            ],
+            "arguments": [{"name": name, "type": _ARGUMENT_TYPES.get(kind, "name")} for name, kind in action.arguments],
         }
         for action in match.ask_in(fiber).actions.values()
     ]
 
 
-def options_of(match: Match, fiber: int) -> list[Entry]:
-    """In the order of `legal_moves`. `match` must hold no move that is a secret to the mover."""
-    machine, width, reading = match.runtime.machine, match.runtime.notation.row, match.reading()
+def options_of(match: Match, fiber: int) -> list[MoveOption]:
+    """Return the legal moves in the order of `legal_moves`. The match must hold no move that the mover may not know."""
+    machine, width, reader = match.runtime.machine, match.runtime.notation.row, match.state_reader()
     with machine.lock:
-        size = len(match.listed(fiber)) * width
-        keys, values = machine.read("written", 0, size), machine.read("moves", 0, size)
+        size = len(match.list_moves(fiber)) * width
+        all_keys, all_values = machine.read("written", 0, size), machine.read("moves", 0, size)
     seat, names = match.seat_in(fiber), match.player_names()
-    options: dict[str, Entry] = {}
-    laid: dict[tuple[int, ...], str | None] = {}
+    options: dict[str, MoveOption] = {}
+    laid_tiles: dict[tuple[int, ...], str | None] = {}
     for row in range(0, size, width):
-        own_keys, own_values = tuple(keys[row : row + width]), values[row : row + width]
-        action = match.runtime.program.actions[own_keys[0] - 1]
-        move: Entry = labelled(move_data(reading, own_keys, own_values), names) | {"is_default": action.is_default}
-        move = options.setdefault(move["text"], move)
+        keys, values = tuple(all_keys[row : row + width]), all_values[row : row + width]
+        action, text = reader.program.actions[keys[0] - 1], str(reader.notation.move(keys))
+        if text not in options:
+            arguments = arguments_of(reader, keys, values)
+            options[text] = {
+                "text": text,
+                "action": action.word,
+                "arguments": arguments,
+                "label": label_of(action.word, arguments, names),
+                "is_default": action.is_default,
+            }
+        option = options[text]
         if not seat:
-            move["weight"] = move.get("weight", 0) + 1
-        elif cells := [
-            value for (_, kind), value in zip(action.arguments, own_values[1:], strict=False) if kind == CELL
-        ]:
-            what = _apart_from_where(action, own_keys)
-            if what not in laid:
-                laid[what] = _tile_laid(match, fiber, own_keys, cells[-1])
-            move |= {"lays": laid[what]} if laid[what] else {}
-    return list(options.values()) if seat else sorted(options.values(), key=lambda move: move["text"])
+            option["weight"] = option.get("weight", 0) + 1
+        elif cells := [value for (_, kind), value in zip(action.arguments, values[1:], strict=False) if kind == CELL]:
+            # Moves that differ only in cell and rotation lay the same tile, so one trial does for all of them.
+            group = _keys_without_position(action, keys)
+            if group not in laid_tiles:
+                laid_tiles[group] = _tile_laid(match, fiber, keys, cells[-1])
+            if tile := laid_tiles[group]:
+                option["lays"] = tile
+    return list(options.values()) if seat else sorted(options.values(), key=lambda option: option["text"])
 
 
-def _apart_from_where(action: Action, keys: tuple[int, ...]) -> tuple[int, ...]:
+def _keys_without_position(action: Action, keys: tuple[int, ...]) -> tuple[int, ...]:
     kinds = (kind for _, kind in action.arguments)
     return keys[0], *(key for kind, key in zip(kinds, keys[1:], strict=False) if kind not in (CELL, ROTATION))
 
 
 def _tile_laid(match: Match, fiber: int, keys: tuple[int, ...], cell: int) -> str | None:
-    """Found by trying the move. Rules that lay the tile in a later step note it in a variable first."""
-    seat, trial = match.seat_in(fiber), copy.copy(match)
+    """Try a move on a copy, and return the id of the tile that it lays on the cell.
+
+    Rules that lay the tile in a later step first note it in a variable of the player, so those count too.
+    """
+    seat, trial, program = match.seat_in(fiber), copy.copy(match), match.runtime.program
     try:
-        if match.runtime.program.sizes["HAS_SECRETS"]:
-            with match.runtime.machine.lock:
-                trial.call("deal_anew", seat, 0)
+        if program.has_secrets:
+            trial.deal_anew(seat, 0)
         before = StateReader(match.runtime.notation, trial.state[:])
         trial.apply(fiber, keys, trial.next_number)
     except RulesError:
         return None
-    after = trial.reading()
-    arrived = [tile for tile in after.tiles_in(cell >> BOARD_SHIFT) if after.at("tile_cell", tile) == cell]
+    after = trial.state_reader()
+    arrived = [tile for tile in after.tiles_in(program.grid.board_of(cell)) if after.at("tile_cell", tile) == cell]
     noted = [
         after.at(variable.array, seat)
-        for variable in after.program.variables
+        for variable in program.variables
         if (variable.type, variable.owner, variable.index) == (TILE, PLAYER, None)
         and after.at(variable.array, seat) != before.at(variable.array, seat)
     ]
     for tile in arrived + noted:
-        if tile and before.at("tile_cell", tile) != cell and before.sees(seat, before.at("tile_zone", tile)):
+        if tile and before.at("tile_cell", tile) != cell and before.sees_tile(seat, tile):
             return before.words(TILE, tile)
     return None

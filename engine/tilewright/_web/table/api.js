@@ -1,9 +1,10 @@
 // Calls the server.
 
 export class ApiError extends Error {
-  constructor({ code, message }) {
+  constructor({ code, message, parts }) {
     super(message);
     this.code = code;
+    this.parts = parts;
   }
 }
 

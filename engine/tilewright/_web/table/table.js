@@ -125,7 +125,7 @@ export class Table {
       try {
         await task();
       } catch (error) {
-        problem = error.code === "stale" ? await this.catchUp() : error.message;
+        problem = error.code === "stale" ? await this.catchUp() : error;
       }
       this.adopt();
       if (problem) this.tell(withNames(problem, this.view.players));
@@ -135,8 +135,8 @@ export class Table {
   }
 
   catchUp() {
-    const done = () => "The game had moved on. This is how it stands now.";
-    return this.session.load().then(done, (error) => error.message);
+    const done = () => ({ message: "The game had moved on. This is how it stands now." });
+    return this.session.load().then(done, (error) => error);
   }
 
   /** A second click, made before the first was answered, must not act on the next position. */
@@ -241,8 +241,8 @@ export class Table {
     if (!moves.length) return;
     this.runHere(async () => {
       const refusals = await Promise.all(moves.map(this.session.whyNot));
-      const reasons = [...new Set(refusals.filter(Boolean).map(({ message }) => message))];
-      this.tell(withNames(reasons.slice(0, MOST_REASONS).join(" "), this.view.players));
+      const reasons = [...new Set(refusals.filter(Boolean).map((refusal) => withNames(refusal, this.view.players)))];
+      this.tell(reasons.slice(0, MOST_REASONS).join(" "));
     });
   }
 }

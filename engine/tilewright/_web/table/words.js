@@ -2,7 +2,7 @@
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Without the name of the variant that it belongs to. */
+/** Writes a name as words, without the name of the variant that it belongs to. */
 export const spoken = (name) => name.split(".").at(-1).replaceAll("_", " ");
 
 export const title = (name) => capital(spoken(name));
@@ -13,9 +13,9 @@ export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" :
 
 export const listed = (items, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(items);
 
-/** The engine's messages call players by their seats. */
-export const withNames = (message, players) =>
-  message.replaceAll("`", "").replace(/\bp(\d+)\b/g, (seat, number) => players[number - 1] ?? seat);
+/** Writes an error or a refusal for a player. If its message names seats, `parts` says where, and names go there. */
+export const withNames = ({ message, parts = [{ text: message }] }, players) =>
+  parts.map(({ text, player }) => players[player] ?? text.replaceAll("`", "")).join("");
 
 export const ruleItems = (rules) => (Array.isArray(rules) ? rules : rules.split("+"));
 

@@ -1,16 +1,17 @@
-"""Every payment of a game with its terms, found by playing the game again under the tracer."""
+"""Finds every payment of a game with its terms, by playing the game again under the tracer."""
 
 from __future__ import annotations
 
-from tilewright._runtime.explain.trace import Entry
+from tilewright._data.ledger import LedgerEntry, Payment
 from tilewright._runtime.match import Match
 from tilewright._runtime.state_reader import StateReader
 
 
-def opening_of(match: Match) -> tuple[list[int], list[Entry]]:
-    """The tracer's state before the first move, and the payments up to there. Hold the tracer's lock."""
+def traced_opening(match: Match) -> tuple[list[int], list[Payment]]:
+    """Return the tracer's state before the first move, and the payments up to there. Hold the tracer's lock."""
     runtime, tracer = match.runtime, match.runtime.tracer
     if match.dealt is not None:
+        # A sampled game has no past, so each score that it starts with is one payment without terms.
         state = list(match.dealt)
         return state, [
             {"player": player, "category": category, "points": points, "terms": [], "places": []}
@@ -23,12 +24,13 @@ def opening_of(match: Match) -> tuple[list[int], list[Entry]]:
     return state, payments + [payment for keys in match.setup_keys for payment in tracer.play(state, 0, keys)]
 
 
-def ledger_of(match: Match) -> list[Entry]:
+def ledger_of(match: Match) -> list[LedgerEntry]:
+    """Return the payments of a game in the order in which they were made."""
     tracer = match.runtime.tracer
     with tracer.machine.lock:
-        state, opening = opening_of(match)
-        ledger = [{"move": 0, **payment} for payment in opening]
+        state, opening = traced_opening(match)
+        ledger: list[LedgerEntry] = [{"move": 0, **payment} for payment in opening]
         for played in match.in_record_order():
-            payments = tracer.play(state, played.fiber, played.keys) if played.keys else tracer.run("end_early", state)
-            ledger += [{"move": played.number, **payment} for payment in payments]
+            for payment in tracer.play(state, played.fiber, played.keys):
+                ledger.append({"move": played.number, **payment})
     return ledger

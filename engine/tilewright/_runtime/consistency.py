@@ -8,26 +8,27 @@ from tilewright._errors import IllegalMove
 from tilewright._program.types import FIGURE, NUMBER, TILE, Type
 from tilewright._runtime.match import Match
 
-_WHERE = {TILE: "tile_cell", FIGURE: "figure_tile"}
+_POSITION_ARRAYS = {TILE: "tile_cell", FIGURE: "figure_tile"}
 
 
 def require_consistent(match: Match) -> None:
+    """Raise IllegalMove if the position that the setup lines built fails the rules' test `consistent`."""
     runtime = match.runtime
     if runtime.program.has_consistent and (failure := runtime.tracer.why_false("is_consistent", match.state)):
-        refusal, named = failure
-        number = next(filter(None, (_line_of(match, kind, value) for kind, value in named)), len(match.setup))
-        raise IllegalMove(match.setup[number - 1], number, refusal, "setup line")
+        lines = (_line_of(match, kind, value) for kind, value in failure.things)
+        number = next(filter(None, lines), len(match.setup))
+        raise IllegalMove(match.setup[number - 1], number, failure.refusal, is_setup_line=True)
 
 
 def _line_of(match: Match, kind: Type, value: int) -> int:
-    """The line that put a tile or figure in its place, or the last that names anything else; 0 if there is none."""
+    """Return the setup line that put a tile or figure in its place, or the last that names any other value, or 0."""
     runtime, lines = match.runtime, list(enumerate(match.setup_keys, 1))
-    if kind in _WHERE:
+    if array := _POSITION_ARRAYS.get(kind):
         again = copy.copy(match)
         again.state = runtime.opening(match.players, len(lines))
         for number, keys in lines:
             again.apply(0, keys, number)
-            if again.reading().at(_WHERE[kind], value) == match.reading().at(_WHERE[kind], value):
+            if again.state_reader().at(array, value) == match.state_reader().at(array, value):
                 return number
     for number, (action, *arguments) in reversed(lines):
         kinds = runtime.program.actions[action - 1].form[1]
