@@ -4,7 +4,7 @@ import random
 
 import pytest
 from tilewright._program import Grid
-from tilewright._program.grid import FARTHEST, SQUARE
+from tilewright._program.grid import FARTHEST, POSITION_MASK, SQUARE
 
 SIX_SIDES = Grid(
     side_names="abcdef",
@@ -37,7 +37,7 @@ def test_cells_come_back_from_their_packing_and_step_to_their_neighbours():
         for y in coordinates:
             cell = SQUARE.cell(x, y, board := numbers.randint(1, 127))
             assert (SQUARE.coordinates(cell), SQUARE.board_of(cell)) == ((x, y), board)
-            assert SQUARE.without_board(cell) == SQUARE.cell(x, y) != 0
+            assert cell & POSITION_MASK == SQUARE.cell(x, y) != 0
             around = [SQUARE.cell(x + dx, y + dy, board) for dx, dy in SQUARE.steps + SQUARE.corner_steps]
             assert [cell + step for step in SQUARE.cell_steps()] == around
 

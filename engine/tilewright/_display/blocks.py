@@ -12,4 +12,3 @@ class TextTable(NamedTuple):
 
 
 Block = str | TextTable  # A block is a paragraph or a table.
-Grid = TextTable

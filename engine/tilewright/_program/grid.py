@@ -103,10 +103,6 @@ class Grid:
         """Return the number of the zone that is the cell's board."""
         return cell >> BOARD_SHIFT
 
-    @staticmethod
-    def without_board(cell: int) -> int:
-        return cell & POSITION_MASK
-
 
 SQUARE = Grid(
     side_names=("north", "east", "south", "west"),

@@ -74,6 +74,4 @@ BUILT_IN = {
 }
 
 SIDE_NAMES = ("north", "east", "south", "west")
-# Where a segment meets the rim of its tile: the four sides, then the eight half sides, clockwise.
-PORTS = ("N", "E", "S", "W", "NNW", "NNE", "ENE", "ESE", "SSE", "SSW", "WSW", "WNW")
 LARGEST_NUMBER = 2**31 - 1

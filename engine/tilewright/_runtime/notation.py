@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tilewright._common.text import plain
 from tilewright._errors import listing, shortened, suggestion
-from tilewright._program import Action, Grid, Program
+from tilewright._program import Action, Program
 from tilewright._program.grid import FARTHEST
 from tilewright._program.types import CELL, DESIGN, NUMBER, PLAYER, ROTATION, SEGMENT, TERRAIN, TILE, TRUTH, Type
 
@@ -53,9 +53,6 @@ def split(text: str) -> Written:
         seat, text = int(prefix[1]) or -1, text.partition(":")[2]
     word, *arguments = text.split() or [""]
     return Written(seat, word.lower(), tuple(arguments))
-
-
-coordinates = Grid.coordinates
 
 
 class Notation:

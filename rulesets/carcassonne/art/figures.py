@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tilewright._render.painter_types import PainterFigure
+    from tilewright import PainterFigure
 
 _FOLLOWER = "M-3.5-7.5A5 5 0 1 1 3.5-7.5Q13-6 13-2q0 3-6.5 2.5L11 12H3L0 7.5-3 12h-8L-6.5.5Q-13 1-13-2q0-4 9.5-5.5z"
 _PIG = "M-12-2q1-7 11-7 4 0 6 1l4-3 .5 5 2 3H15v6h-4L8 6v5H3V8h-7v3h-5V6q-3-3-3-8l-3-3z"

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tilewright._render.painter_types import PainterSegment, PainterTile
+    from tilewright import PainterSegment, PainterTile
 
 _WATER, _BANK, _RIPPLE = "#3f86c2", "#24557f", "#cfe8f8"
 _DUST, _VERGE = "#faf3dc", "#6f5f3c"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tilewright._render.painter_types import PainterFact
+    from tilewright import PainterFact
 
 _OUTLINED = '<g stroke="#33291d" stroke-width=".8">{}</g>'
 _SHIELD = '<path d="M-7-8H7v8q0 6-7 9-7-3-7-9z" fill="#1f4f9e" stroke="#fff" stroke-width="1.6"/>'

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, cast
 from .sprites import BUILDINGS, DEFS, INK, SIGNS, sprite
 
 if TYPE_CHECKING:
-    from tilewright._render.painter_types import PainterSegment, PainterTile
+    from tilewright import PainterSegment, PainterTile
 
 _GROUNDS = {
     "resource": "#d9c49a",
