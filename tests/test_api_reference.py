@@ -11,11 +11,7 @@ from manual import DOCS, table_rows, text_of
 from tilewright._plugins import Hooks
 
 PAGE = text_of(DOCS / "api.md")
-SECTIONS = {
-    name: text
-    for heading, text in re.findall(r"^### ([^\n]*)\n(.*?)(?=^##|\Z)", PAGE, re.M | re.S)
-    for name in heading.split(", ")
-}
+SECTIONS = dict(re.findall(r"^### ([^\n]*)\n(.*?)(?=^##|\Z)", PAGE, re.M | re.S))
 DATA_ROWS = {row[0].strip("`"): row for row in table_rows(PAGE.split("\n## Data\n")[1].split("\n## ")[0])[2:]}
 PUBLIC = {name: getattr(tilewright, name) for name in tilewright.__all__}
 
