@@ -1,6 +1,9 @@
-"""The generic machinery under every game, in a subset of Python that both back ends run.
+"""The machinery under every game: boards, zones, moves and bots.
 
-The subset has integers, the arrays of memory.py, `if`, `while`, `for` over `range`, calls without recursion,
-and `raise Fault`. These modules are never run as they stand: the linker joins them with the code that the rules
-lower to. Things are numbered from 1, and row 0 of every array stays 0, so that whatever is asked of none is none.
+It is written in a subset of Python: whole numbers, the arrays of memory.py, `if`, `while`, `for` over `range`, calls
+without recursion, and `raise Fault`. The compiler reads these modules as source, and links them with the code that it
+makes from the rules, so every back end runs the same kernel. All functions share one namespace.
+
+Things are numbered from 1, and 0 stands for none. Row 0 of every array stays 0, so whatever is asked of none is none.
+A parameter called `location` is the number of the line in the rules that is to blame if the function fails.
 """

@@ -6,12 +6,13 @@ from tilewright._kernel.memory import DIVISION_BY_ZERO, ENDLESS, IS_NONE, OVERFL
 
 # Work between two moves, counted in lines of compiled code; see _compiler/passes/fuel.py.
 FULL_TANK = 250_000_000
-ROUND = 1000  # of a loop that has no list to end it
+ROUND = 1000  # the fuel for one round of a loop that has no list to end it
 LOW_30 = 0x3FFFFFFF
 LOW_32 = 0xFFFFFFFF
 
 
 def checked(number: int, location: int) -> int:
+    """Gives the number, which must fit into 32 bits."""
     if number > 2147483647 or number < -2147483647:
         raise Fault(OVERFLOW, location)
     return number
@@ -24,6 +25,7 @@ def divisor(number: int, location: int) -> int:
 
 
 def present(thing: int, location: int) -> int:
+    """Gives the thing, which must not be none."""
     if thing == 0:
         raise Fault(IS_NONE, location)
     return thing
@@ -39,26 +41,26 @@ def charge(work: int, location: int) -> None:
     fuel[0] -= work
 
 
-def spend(location: int) -> None:
+def pay_for_round(location: int) -> None:
     fuel[0] -= ROUND
     if fuel[0] < 0:
         raise Fault(ENDLESS, location)
 
 
 def scramble(bits: int) -> int:
-    """A hash of 32 bits. The factors are below 2**31, so that no product leaves 64 bits."""
+    """Hashes 32 bits. The factors are below 2**31, so that no product leaves 64 bits."""
     bits = ((bits ^ (bits >> 16)) * 0x21F0AAAD) & LOW_32
     bits = ((bits ^ (bits >> 15)) * 0x735A2D97) & LOW_32
     return bits ^ (bits >> 15)
 
 
 def next_bits(bits: int) -> int:
-    """Cheaper than `scramble`, and enough for a short run that starts from it."""
+    """Gives further random bits. It is cheaper than `scramble`, and good enough for a short run."""
     return ((bits ^ bits >> 15) * 0x735A2D97 + 0x3C6EF373) & LOW_32
 
 
 def random_bits(seed: int, stream: int, count: int) -> int:
-    """The `count`th 32 bits of one of a seed's streams."""
+    """Gives the `count`th 32 bits of one of a seed's random streams."""
     return scramble((seed & LOW_32) ^ scramble(((seed >> 32) + count * 0x3C6EF372 + stream) & LOW_32))
 
 

@@ -11,6 +11,7 @@ class Array(list[int]):
     """A run of integers in one of three buffers: a game's `state`, the constant `table`, or scratch `work`."""
 
     def __init__(self, buffer: str, size: str = "") -> None:
+        """`size` is a formula over the sizes. A table needs none, as the compiler gives its contents."""
         super().__init__()
         self.buffer = buffer
         self.size = size
@@ -32,6 +33,7 @@ class Fault(Exception):
     """A rule failed while it ran. The arguments are what went wrong, and the number of the source line."""
 
 
+# The faults. `_runtime/backends/machine.py` has their messages.
 OVERFLOW = 1
 DIVISION_BY_ZERO = 2
 ENDLESS = 3
@@ -48,11 +50,11 @@ OUT_OF_BOUNDS = 13
 UNPLAYABLE = 14
 TOO_LONG = 15
 
-SEATS = Size()  # the most players, and one for none
-MAX_MOVES = Size()
-ROW = Size()  # a move in a list: its action, then its arguments
+SEATS = Size()  # the most players, and one more for none
+MAX_MOVES = Size()  # the most legal moves that a step may have
+ROW = Size()  # the numbers in one move: its action, then its arguments
 TILE_COUNT = Size()
-DESIGNS = Size()  # and one for none
+DESIGNS = Size()  # the designs, and one more for none
 ZONES = Size()
 BOARDS = Size()
 ASKS = Size()
@@ -61,14 +63,14 @@ FIGURE_COUNT = Size()
 SEGMENTS = Size()
 BUCKET_MASK = Size()
 SITE_COUNT = Size()
-BUCKET_STRIDE = Size()  # from one row of cells to the next
+BUCKET_STRIDE = Size()  # the buckets from one row of cells to the next
 BOARD_STRIDE = Size()
 EDGE_KINDS = Size()  # what a cell can have on one side: no neighbour, a blank edge, or a terrain
-MAX_COPIES = Size()  # of one design
+MAX_COPIES = Size()  # the most tiles that one design has
 SUPPOSES = Size()  # how many copies of the state `suppose` can need at once
 COPY_WORK = Size()  # the fuel for such a copy
-FORMS = Size()  # a form is an action's word with the types of its arguments
-OUTCOME = Size()  # whether a game finished, its winners, its points by category
+FORMS = Size()  # how many forms of move there are; a form is an action's word with the types of its arguments
+OUTCOME = Size()  # the numbers in one outcome: whether the game finished, its winners, its points by category
 GAMES_AT_ONCE = 256
 SCRIPT_LINES = 2048
 LOG_LINES = 1024
@@ -96,11 +98,11 @@ tile_previous = state("TILES")
 tile_cell = state("TILES")
 tile_rotation = state("TILES")
 tile_design = table()
-design_tiles = table()  # its first tile; those of the next design follow its last
-tile_segments = table()  # its first segment; those of the next tile follow its last
-tile_faces = table()  # its first face. A face is a design in one rotation
-tile_hash_key = table()  # a random key made from its name
-tile_looks = table()  # its distinct rotations are tile_looks up to tile_looks_end
+design_tiles = table()  # each design's first tile; those of the next design follow its last
+tile_segments = table()  # each tile's first segment; those of the next tile follow its last
+tile_faces = table()  # each tile's first face; a face is a design in one rotation
+tile_hash_key = table()  # a random key that is made from the tile's name
+tile_looks = table()  # a tile's distinct rotations run from tile_looks up to tile_looks_end
 tile_looks_end = table()
 # Hidden tiles in the same pool cannot be told apart by that player.
 tile_pool = state("POOLS")
@@ -150,44 +152,45 @@ segment_borders = table()  # where its neighbours start in border_segment
 border_segment = table()
 terrain_spot = table()  # how a move names a segment of this terrain that reaches no port
 
-figure_zone = state("FIGURE_COUNT + 1")  # 0 at home
+figure_zone = state("FIGURE_COUNT + 1")  # 0 for a figure at home
 figure_tile = state("FIGURE_COUNT + 1")
 figure_segment = state("FIGURE_COUNT + 1")
-figure_next = state("FIGURE_COUNT + 1")  # on the same feature
+figure_next = state("FIGURE_COUNT + 1")  # the next figure on the same feature
 figure_owner = table()
 figure_kind = table()
-player_figures = table()  # his first figure; those of the next player follow his last
+player_figures = table()  # each player's first figure; those of the next player follow his last
 
 # A fiber is a thread of play: fiber 0 is the game's own, and fiber n is player n's while all move at once.
-fiber = work()
-waiting_at = state("SEATS")
-asked = state("SEATS")  # 0 for chance
+fiber = work()  # the one that is running
+waiting_at = state("SEATS")  # the ask at which each fiber waits, or 0
+asked = state("SEATS")  # the player that each fiber waits for, or 0 for chance
 fiber_busy = state("SEATS")
-together_count = state()
+together_count = state()  # how many all-at-once steps have begun
 is_over = state()
-setup_lines = state()
+setup_lines = state()  # how many are still to come before the game starts
 move_count = state()
 draw_count = state()
-# Defaults that the engine took by itself since the last move that was no default.
+# A stretch lasts from one move that is no default to the next. A record may name the defaults that the engine took
+# silently in the current one, so these are counted for each action.
 stretch = state()
 silent_stretch = state("ACTIONS")
 silent_count = state("ACTIONS")
-silent_seats = state("ACTIONS")  # a bit for each
+silent_seats = state("ACTIONS")  # a bit for each seat
 
 action_is_default = table()
 action_notation = table()  # for each argument of each action
-action_hash_key = table()  # a random key made from its word
+action_hash_key = table()  # a random key that is made from the action's word
 action_counter = table()
 ask_location = table()
 ask_default = table()
 ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple
 
 fuel = work()
-supposing = work()
-moves = work("MAX_MOVES * ROW")
-written = work("MAX_MOVES * ROW")
-chosen = work("ROW")
-wanted = work("ROW")
-script = work(f"{SCRIPT_LINES} * ROW")
+supposing = work()  # how many `suppose`s are under way
+moves = work("MAX_MOVES * ROW")  # the moves that were listed or found
+written = work("MAX_MOVES * ROW")  # the same moves as keys
+chosen = work("ROW")  # the move that is being carried out
+wanted = work("ROW")  # the keys of the move to look for
+script = work(f"{SCRIPT_LINES} * ROW")  # the moves of a record, to be played in one go
 outcomes = work(f"{GAMES_AT_ONCE} * OUTCOME")
 games_done = work()

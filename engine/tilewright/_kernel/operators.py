@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tilewright._kernel.arithmetic import checked, checked_stop, divisor
+from tilewright._kernel.board.geometry import (
+    TURN_MASK,
+)
 from tilewright._kernel.memory import choice_option, choice_options
 
 
@@ -65,11 +68,11 @@ def is_at_least(left: int, right: int) -> int:
 
 
 def is_same_rotation(left: int, right: int) -> int:
-    return left & 3 == right & 3
+    return left & TURN_MASK == right & TURN_MASK
 
 
 def is_other_rotation(left: int, right: int) -> int:
-    return left & 3 != right & 3
+    return left & TURN_MASK != right & TURN_MASK
 
 
 def numbers_between(first: int, last: int, location: int) -> Iterator[int]:

@@ -19,11 +19,12 @@ def list_moves(ask: int, stop: int) -> int:
 
 
 def list_candidates(ask: int, stop: int) -> int:
-    """Like list_moves, but without trying the conditions that are dear."""
+    """Does what list_moves does, but without trying the costly conditions."""
     raise NotImplementedError
 
 
 def is_candidate_legal(action: int, row: int) -> int:
+    """Whether a move from list_candidates meets the costly conditions too."""
     raise NotImplementedError
 
 
@@ -38,9 +39,9 @@ def find_move(action: int) -> int:
 
 
 def draw_move(ask: int, salt: int) -> int:
-    """Put the chance move with the lowest lot first in `moves`, if there is any.
+    """Put the chance move with the lowest random number first in `moves`, if there is any.
 
-    A move's lot depends on the salt and its own name alone, so that two games from one seed draw alike
+    A move's number depends on the salt and its own name alone, so that two games from one seed draw alike
     even when their bags differ a little.
     """
     raise NotImplementedError
@@ -52,6 +53,7 @@ def exchange_tiles() -> None:
 
 
 def save_state(copy: int) -> None:
+    """Keeps the whole state under this number. The first SUPPOSES numbers are for `suppose`."""
     raise NotImplementedError
 
 

@@ -13,6 +13,7 @@ from tilewright._compiler.code.footprint import Footprint, Footprints
 from tilewright._compiler.code.kernel import kernel_functions
 from tilewright._kernel import operators
 from tilewright._kernel.board import pieces
+from tilewright._kernel.board.geometry import SIDES
 from tilewright._kernel.bots import counters
 from tilewright._kernel.play import driver, moves
 from tilewright._kernel.words import of_players, of_tiles
@@ -140,7 +141,7 @@ FITTING_LOOKS = ListPrimitive(
     of_tiles.fitting_looks,
     (TILE, CELL),
     list_of(ROTATION),
-    max_rounds=4,
+    max_rounds=SIDES,
     contains=Primitive(of_tiles.is_fitting_look, (TILE, CELL, ROTATION), TRUTH),
 )
 

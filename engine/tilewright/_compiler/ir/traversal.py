@@ -41,6 +41,21 @@ def descendants(node: Node, skip: tuple[type[Node], ...] = ()) -> Iterator[Node]
                 pending += reversed(children_of(node))
 
 
+def routines_in(node: Node) -> list[nodes.Routine]:
+    """Gives each routine after those that it uses."""
+    routines, seen = [], set[Node]()
+    pending = [(node, False)]
+    while pending:
+        node, is_done = pending.pop()
+        if is_done and isinstance(node, nodes.Routine):
+            routines.append(node)
+        elif node not in seen:
+            seen.add(node)
+            pending += [(node, True)] * isinstance(node, nodes.Routine)
+            pending += [(child, False) for child in reversed(children_of(node))]
+    return routines
+
+
 class Rewriter:
     """The base of a pass. It visits a shared node once, so that the result is shared in the same way."""
 
@@ -50,6 +65,12 @@ class Rewriter:
     def visit(self, node: Node) -> Node:
         """Gives what takes the node's place. An expression may become another of the same type."""
         return self.rebuilt(node)
+
+    def run(self, game: nodes.Game) -> nodes.Game:
+        """The routines come first, from the bottom up, so that a long chain of rules needs no deep recursion."""
+        for routine in routines_in(game):
+            self.rewrite(routine)
+        return self.rewrite(game)
 
     def rewrite(self, node: N) -> N:
         result = self.rewritten.get(node)

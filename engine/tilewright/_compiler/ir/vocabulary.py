@@ -8,7 +8,9 @@ from __future__ import annotations
 from tilewright._compiler.ir.primitives import FIGURES_IN_ZONE, TILES_IN_ZONE, ListPrimitive, Primitive
 from tilewright._kernel import arithmetic, operators
 from tilewright._kernel.board import cells
+from tilewright._kernel.board.geometry import DIRECTIONS, SIDES
 from tilewright._kernel.words import of_cells, of_features, of_players, of_tiles
+from tilewright._program.grid import SQUARE
 from tilewright._program.types import (
     BOARD,
     CELL,
@@ -21,7 +23,6 @@ from tilewright._program.types import (
     ROTATION,
     SEGMENT,
     SIDE,
-    SIDE_NAMES,
     TERRAIN,
     TILE,
     TRUTH,
@@ -32,7 +33,7 @@ from tilewright._program.types import (
 
 MAX_PLAYERS = 12
 # The directions to a cell's neighbours: first its sides, then its corners.
-_BESIDE, _DIAGONAL, _AROUND = (0, 4), (4, 8), (0, 8)
+_BESIDE, _DIAGONAL, _AROUND = (0, SIDES), (SIDES, DIRECTIONS), (0, DIRECTIONS)
 _PLAYERS, _TILES, _CELLS, _SIDES = list_of(PLAYER), list_of(TILE), list_of(CELL), list_of(SIDE)
 _SEGMENTS, _FEATURES, _FIGURES = list_of(SEGMENT), list_of(FEATURE), list_of(FIGURE)
 
@@ -42,8 +43,11 @@ GLOBAL_WORDS: dict[str, Primitive] = {
     "mover": Primitive(of_players.player_to_move, (), PLAYER),
     "abs": Primitive(arithmetic.magnitude, (NUMBER,), NUMBER),
     "figures": ListPrimitive(of_players.all_figures, (), _FIGURES),
-    "sides": ListPrimitive(operators.numbers_up_to, (), _SIDES, constants=(len(SIDE_NAMES),)),
-    **{name: Primitive(operators.itself, (), SIDE, constants=(n,), folds=True) for n, name in enumerate(SIDE_NAMES, 1)},
+    "sides": ListPrimitive(operators.numbers_up_to, (), _SIDES, constants=(SIDES,)),
+    **{
+        name: Primitive(operators.itself, (), SIDE, constants=(n,), folds=True)
+        for n, name in enumerate(SQUARE.side_names, 1)
+    },
     **{f"p{n}": Primitive(of_players.player_in_seat, (), PLAYER, constants=(n,)) for n in range(1, MAX_PLAYERS + 1)},
 }
 
@@ -64,7 +68,7 @@ WORDS: dict[Type, dict[str, Primitive]] = {
         "rotation": Primitive(of_tiles.rotation_of, (TILE,), ROTATION),
         "board": Primitive(of_tiles.board_of_tile, (TILE,), BOARD),
         "position": Primitive(of_tiles.position_in_zone, (TILE,), NUMBER, cost="TILES"),
-        "looks": ListPrimitive(of_tiles.looks_of, (TILE,), list_of(ROTATION), max_rounds=4),
+        "looks": ListPrimitive(of_tiles.looks_of, (TILE,), list_of(ROTATION), max_rounds=SIDES),
         "edge": Primitive(of_tiles.edge_of_tile, (TILE, SIDE, ROTATION), TERRAIN),
         "clashes": ListPrimitive(of_tiles.clashing_sides, (TILE, CELL, ROTATION), _SIDES, any=of_tiles.has_clashes),
         "segments": ListPrimitive(of_features.segments_of_tile, (TILE,), _SEGMENTS, max_rounds="MAX_SEGMENTS"),

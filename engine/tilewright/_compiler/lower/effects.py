@@ -64,7 +64,7 @@ class Effects:
 
     def pay_for_round(self, place: Place, out: Builder) -> None:
         """A loop that no list brings to an end pays a fixed amount of fuel for each round."""
-        out.do(call("spend", self.unit.locations.number(place)))
+        out.do(call("pay_for_round", self.unit.locations.number(place)))
 
     def branch(self, effect: nodes.If, env: Env, out: Builder, jump: Jump | None) -> None:
         rest: Expr = effect

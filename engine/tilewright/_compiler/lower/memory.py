@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from tilewright._compiler.ir.nodes import Frame, Slot
 from tilewright._compiler.lower.locations import Locations
 from tilewright._errors import mistake
-from tilewright._program import Variable
+from tilewright._program import Program, Variable
 from tilewright._program.types import BOARD, CELL, FEATURE, FIGURE, PLAYER, ROTATION, SEGMENT, TILE, ZONE, Type
 
 _MAX_NUMBERS = {"state": 1_000_000, "work": 16_000_000}
@@ -25,7 +24,8 @@ class Array(NamedTuple):
 
 
 class Memory:
-    def __init__(self, sizes: Mapping[str, int], kinds: Mapping[Type, list[str]], locations: Locations) -> None:
+    def __init__(self, program: Program, locations: Locations) -> None:
+        sizes, kinds = program.sizes, program.kinds
         self.locations = locations
         self.kinds = kinds
         self.populations = {
@@ -35,7 +35,7 @@ class Memory:
             FEATURE: sizes["SEGMENTS"],
             FIGURE: sizes["FIGURE_COUNT"] + 1,
             CELL: sizes["CELLS"],
-            ROTATION: 7,
+            ROTATION: sum(program.grid.symmetries),
             ZONE: sizes["ZONES"],
             BOARD: sizes["ZONES"],
             **{kind: len(names) + 1 for kind, names in kinds.items()},

@@ -14,10 +14,10 @@ from tilewright._compiler.lower.builder import Builder
 from tilewright._compiler.lower.effects import Effects
 from tilewright._compiler.lower.environment import Env, variable_name
 from tilewright._kernel.arithmetic import LOW_30
-from tilewright._kernel.board.cells import POSITION_MASK
 from tilewright._kernel.play import moves
 from tilewright._program import code
 from tilewright._program.code import Rounds, Value, Var
+from tilewright._program.grid import POSITION_MASK
 from tilewright._program.types import CELL, ROTATION, SEGMENT, TILE, TRUTH, Type
 
 # The parameters by which the kernel asks; `_kernel/rules.py` says what they mean.

@@ -34,7 +34,7 @@ class Unit:
         self.sizes = program.sizes
         self.analysis = Analysis(program.sizes["MAX_COPIES"])
         self.locations = Locations(place)
-        self.memory = Memory(program.sizes, program.kinds, self.locations)
+        self.memory = Memory(program, self.locations)
         self.functions: list[RuleFunction] = []  # each comes after those that it calls
         self.actions: list[Action] = []
         self.asks: list[Ask] = []

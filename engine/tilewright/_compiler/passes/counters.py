@@ -20,7 +20,7 @@ _STOP_ACTING = Apply(EFFECT, primitives.ACT_AS, (Const(NUMBER, 0),))
 def add_counters(game: Game) -> tuple[Game, dict[RuleCounter, int]]:
     """Also gives the number of each counter. They count from 1."""
     counting = _Counting()
-    return counting.rewrite(game), counting.numbers
+    return counting.run(game), counting.numbers
 
 
 class _Counting(Rewriter):

@@ -20,7 +20,7 @@ _LOOKS, _CLASHES = WORDS[TILE]["looks"], WORDS[TILE]["clashes"]
 
 
 def use_fitting_rotations(game: Game) -> Game:
-    return _Fitting().rewrite(game)
+    return _Fitting().run(game)
 
 
 class _Fitting(Rewriter):

@@ -23,7 +23,7 @@ _NO_VALUE = Const(NUMBER, 0)
 def add_tracing(game: Game) -> tuple[Game, list[Note]]:
     """Also gives the notes, which the hooks name by their numbers."""
     tracing = _Tracing()
-    return tracing.rewrite(game), tracing.notes
+    return tracing.run(game), tracing.notes
 
 
 class _Tracing(Rewriter):

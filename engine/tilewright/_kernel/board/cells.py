@@ -1,10 +1,17 @@
 """Cells, the sites that are kept for them, and each board's frontier.
 
-A cell is one number: board, y and x, from the high bits to the low.
+A board may be endless, so only the cells that hold a tile or lie beside one get a row in the arrays. That row is the
+cell's *site*, and a hash table finds it. The *frontier* of a board is the list of its empty sites.
 """
 
 from __future__ import annotations
 
+from tilewright._kernel.board.geometry import (
+    EDGE_BITS,
+    EDGE_MASK,
+    HALF_TURN,
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     BOARD_STRIDE,
     BUCKET_MASK,
@@ -34,15 +41,15 @@ from tilewright._kernel.memory import (
     tile_faces,
     tile_fits,
 )
+from tilewright._program.grid import (
+    AXIS_BITS,
+    AXIS_MASK,
+    BOARD_SHIFT,
+    FARTHEST,
+    ORIGIN,
+)
 
-AXIS_BITS = 12
-AXIS_MASK = (1 << AXIS_BITS) - 1
-ORIGIN = 1 << (AXIS_BITS - 1)
-FARTHEST = ORIGIN - 2
-BOARD_SHIFT = 2 * AXIS_BITS
-POSITION_MASK = (1 << BOARD_SHIFT) - 1
-EDGE_BITS = 5
-EDGE_MASK = (1 << EDGE_BITS) - 1
+__all__ = ["BOARD_SHIFT", "EDGE_BITS", "EDGE_MASK", "FARTHEST"]  # TEMPORARY
 
 
 def cell_x(cell: int) -> int:
@@ -60,7 +67,7 @@ def cell_at(board: int, x: int, y: int) -> int:
 
 
 def cell_towards(cell: int, direction: int) -> int:
-    """The neighbour in one of the eight directions of `side_step`, or none beyond the rim."""
+    """Gives the neighbour in one of the eight directions of `side_step`, or none beyond the rim."""
     other = cell + side_step[direction]
     return cell_at(cell >> BOARD_SHIFT, (other & AXIS_MASK) - ORIGIN, (other >> AXIS_BITS & AXIS_MASK) - ORIGIN)
 
@@ -71,8 +78,9 @@ def bucket_of(cell: int) -> int:
 
 
 def site_of(cell: int) -> int:
+    """Gives the cell's site, or 0 if it has none."""
     site = bucket_first[bucket_of(cell)]
-    while site * (site_cell[site] - cell):  # one branch, and seldom taken
+    while site * (site_cell[site] - cell):  # this makes two tests with one branch
         site = site_chain[site]
     return site
 
@@ -82,7 +90,7 @@ def tile_towards(cell: int, direction: int) -> int:
 
 
 def claim_site(cell: int) -> int:
-    """The cell's site; a new one starts on the frontier."""
+    """Gives the cell's site. If it has none yet, it gets one, which starts on the frontier."""
     site = site_of(cell)
     if site == 0:
         site = site_spare[0]
@@ -130,12 +138,13 @@ def leave_frontier(site: int) -> None:
 
 
 def edge_of(edges: int, side: int) -> int:
-    """One terrain out of four packed ones; sides count from 1."""
+    """Takes one side's terrain out of packed edges. Sides count from 1 here."""
     return edges >> (side - 1) * EDGE_BITS & EDGE_MASK if side else 0
 
 
 def clashing_edges(tile: int, site: int, rotation: int) -> int:
-    return face_edges[tile_faces[tile] + (rotation & 3)] & site_mask[site] ^ site_demand[site]
+    """Gives packed edges that are 0 on each side where the tile would fit."""
+    return face_edges[tile_faces[tile] + (rotation & TURN_MASK)] & site_mask[site] ^ site_demand[site]
 
 
 def fitting_bits(tile: int, site: int) -> int:
@@ -147,8 +156,8 @@ def fitting_bits(tile: int, site: int) -> int:
 
 
 def count_neighbour(site: int, side: int, amount: int) -> None:
-    """Add 1 + the terrain that a site faces on a side, or take that away again."""
-    weighted = amount * EDGE_KINDS if side & 2 else amount
+    """Notes which terrain a site faces, for `fitting_bits`. The amount is 1 + the terrain, or minus that to undo it."""
+    weighted = amount * EDGE_KINDS if side & HALF_TURN else amount
     if side & 1:
         site_east_west[site] += weighted
     else:

@@ -3,6 +3,13 @@
 from __future__ import annotations
 
 from tilewright._kernel.board.cells import cell_towards, tile_towards
+from tilewright._kernel.board.geometry import (
+    HALF_TURN,
+    PORTS,
+    SIDE_BITS,
+    SIDES,
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     bit_count,
     face_port,
@@ -21,6 +28,7 @@ from tilewright._kernel.memory import (
     tile_rotation,
     tile_segments,
 )
+from tilewright._program.grid import POINTS_PER_SIDE
 
 
 def isolate_segments(tile: int) -> None:
@@ -29,11 +37,14 @@ def isolate_segments(tile: int) -> None:
         segment_root[segment] = segment
         segment_next[segment] = 0
         feature_size[segment] = 1
-        feature_open[segment] = bit_count[segment_ports[segment] & 15] + bit_count[segment_ports[segment] >> 4]
+        feature_open[segment] = (
+            bit_count[segment_ports[segment] & SIDE_BITS] + bit_count[segment_ports[segment] >> SIDES]
+        )
         feature_figure[segment] = 0
 
 
 def merge(large: int, small: int) -> None:
+    """Makes one feature of two. The larger keeps its root, so that few segments need a new one."""
     segment = small
     last = small
     while segment:
@@ -68,18 +79,19 @@ def meet(tile: int, own: int, other: int, facing: int) -> None:
 
 def join_across(tile: int, side: int, other: int) -> None:
     """Join the tile to its neighbour on a side, which counts from 0. Beyond the rim, that is none."""
-    own = (tile_faces[tile] + (tile_rotation[tile] & 3)) * 12 + side * 3
-    facing = (tile_faces[other] + (tile_rotation[other] & 3)) * 12 + (side ^ 2) * 3
-    for port in range(3):
-        if face_port[own + port] or face_port[facing + 2 - port]:
-            meet(tile, face_port[own + port], other, face_port[facing + 2 - port])
+    own = (tile_faces[tile] + (tile_rotation[tile] & TURN_MASK)) * PORTS + side * POINTS_PER_SIDE
+    facing = (tile_faces[other] + (tile_rotation[other] & TURN_MASK)) * PORTS + (side ^ HALF_TURN) * POINTS_PER_SIDE
+    facing += POINTS_PER_SIDE - 1  # both tiles count clockwise, so the neighbour's points run the other way
+    for port in range(POINTS_PER_SIDE):
+        if face_port[own + port] or face_port[facing - port]:
+            meet(tile, face_port[own + port], other, face_port[facing - port])
 
 
 def join_once(tile: int) -> None:
-    """The tile's share of the joins on its board: those to the east and south, and those with the rim."""
-    for side in range(4):
+    """Makes the tile's share of the joins on its board: those to the east and south, and those with the rim."""
+    for side in range(SIDES):
         other = tile_towards(tile_cell[tile], side)
-        if (other and 0 < side < 3) or not cell_towards(tile_cell[tile], side):
+        if (other and 0 < side <= HALF_TURN) or not cell_towards(tile_cell[tile], side):
             join_across(tile, side, other)
 
 

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from tilewright._kernel.arithmetic import charge, checked, present
 from tilewright._kernel.board.cells import (
-    BOARD_SHIFT,
-    EDGE_BITS,
-    EDGE_MASK,
     cell_towards,
     claim_site,
     count_neighbour,
@@ -17,6 +14,13 @@ from tilewright._kernel.board.cells import (
     site_of,
 )
 from tilewright._kernel.board.features import isolate_segments, join_across, join_once, link_figure, unlink_figure
+from tilewright._kernel.board.geometry import (
+    EDGE_BITS,
+    EDGE_MASK,
+    HALF_TURN,
+    SIDES,
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     CELL_TAKEN,
     FIGURE_COUNT,
@@ -58,6 +62,7 @@ from tilewright._kernel.memory import (
     zone_size,
     zone_viewers,
 )
+from tilewright._program.grid import BOARD_SHIFT
 
 
 def move_figure(figure: int, zone: int) -> None:
@@ -143,15 +148,15 @@ def put_tile(tile: int, cell: int, rotation: int, location: int) -> None:
     tile_cell[tile] = cell
     tile_rotation[tile] = tile_looks[tile] + (rotation & (tile_looks_end[tile] - tile_looks[tile] - 1))
     isolate_segments(tile)
-    edges = face_edges[tile_faces[tile] + (rotation & 3)]
-    for side in range(4):
+    edges = face_edges[tile_faces[tile] + (rotation & TURN_MASK)]
+    for side in range(SIDES):
         beside = cell_towards(cell, side)
         if beside:
             other = claim_site(beside)
-            shift = (side ^ 2) * EDGE_BITS
+            shift = (side ^ HALF_TURN) * EDGE_BITS
             site_demand[other] |= (edges >> side * EDGE_BITS & EDGE_MASK) << shift
             site_mask[other] |= EDGE_MASK << shift
-            count_neighbour(other, side ^ 2, edge_of(edges, side + 1) + 1)
+            count_neighbour(other, side ^ HALF_TURN, edge_of(edges, side + 1) + 1)
             if site_tile[other]:
                 join_across(tile, side, site_tile[other])
         else:
@@ -170,12 +175,12 @@ def lift_tile(tile: int, location: int) -> None:
     join_frontier(here)
     if site_mask[here] == 0:
         release_site(here)
-    for side in range(4):
+    for side in range(SIDES):
         other = site_of(cell + side_step[side])
         if other:
-            count_neighbour(other, side ^ 2, -edge_of(site_demand[other], (side ^ 2) + 1) - 1)
-            site_demand[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
-            site_mask[other] &= ~(EDGE_MASK << (side ^ 2) * EDGE_BITS)
+            count_neighbour(other, side ^ HALF_TURN, -edge_of(site_demand[other], (side ^ HALF_TURN) + 1) - 1)
+            site_demand[other] &= ~(EDGE_MASK << (side ^ HALF_TURN) * EDGE_BITS)
+            site_mask[other] &= ~(EDGE_MASK << (side ^ HALF_TURN) * EDGE_BITS)
             if site_mask[other] == 0 and site_tile[other] == 0:
                 release_site(other)
     tile_cell[tile] = 0

@@ -1,6 +1,7 @@
 """Plays a logged game again, and counts what its rules, actions and tiles did.
 
-A counter counts for one action or one line of the rules. An occasion is a move or a payment.
+There is a counter for each action, each payment, and each line by which a variant changes the game. It counts at most
+once for each occasion, which is a move or a payment. `_compiler/passes/counters.py` puts the calls into the rules.
 """
 
 from __future__ import annotations
@@ -54,7 +55,7 @@ last_mover = work()
 
 
 def open_watch() -> int:
-    """To be called before the game begins."""
+    """Clears all counters. Python calls this before the game begins."""
     for counter in range(COUNTERS):
         counter_available[counter] = 0
         counter_used[counter] = 0
@@ -78,7 +79,7 @@ def open_watch() -> int:
 
 
 def probe(counter: int, applies: int) -> int:
-    """Stands around the condition under which a line applies."""
+    """Notes whether a line applies, and passes that on. A muted line never applies."""
     if muted[0]:
         return applies and counter != muted[0]
     if available_at[counter] != occasion[0]:
@@ -91,6 +92,7 @@ def probe(counter: int, applies: int) -> int:
 
 
 def act_as(counter: int) -> None:
+    """From now on, payments also count for this action. 0 ends that."""
     acting[0] = counter
 
 

@@ -64,7 +64,8 @@ from tilewright._kernel.rules import (
 )
 
 LONGEST_GAME = 100_000
-LONG_GAME = 1000
+LONG_GAME = 1000  # after each so many moves, Python gets a chance to see a Ctrl-C
+# These are two of a seed's random streams.
 DRAWS = 1
 CHOICES = 2
 TRACED_ENTRIES = ("begin", "is_legal", "play_written", "end_early")
@@ -72,6 +73,7 @@ ENTRIES = (*TRACED_ENTRIES, "list_written", "play_at_random", "play_many", "play
 
 
 def enter(fiber_number: int) -> None:
+    """Prepares to run rules in this fiber, with a full tank."""
     if fuel[0] < FULL_TANK - 1_000_000:
         heed_signals()
     fuel[0] = FULL_TANK
@@ -80,6 +82,7 @@ def enter(fiber_number: int) -> None:
 
 
 def advance() -> None:
+    """Runs the rules until they wait for a move, or the game is over."""
     enter(0)
     is_over[0] = run_rules() == 0
     if HAS_SECRETS and move_count[0] == 0:
@@ -113,6 +116,7 @@ def suppose_depth() -> int:
 
 
 def list_fiber(fiber_number: int) -> int:
+    """Puts the fiber's legal moves in `moves`, and gives their number."""
     enter(fiber_number)
     end = list_moves(waiting_at[fiber_number], MAX_MOVES * ROW)
     if end == MAX_MOVES * ROW:
@@ -121,6 +125,7 @@ def list_fiber(fiber_number: int) -> int:
 
 
 def play_row(fiber_number: int, row: int) -> None:
+    """Plays the move that starts at this index of `moves`. It must be legal."""
     for index in range(ROW):
         chosen[index] = moves[row + index]
     if setup_lines[0]:
@@ -148,6 +153,7 @@ def list_written(fiber_number: int) -> int:
 
 
 def is_legal(fiber_number: int) -> int:
+    """Whether the move in `wanted` is legal. If so, it is now first in `moves`."""
     enter(fiber_number)
     return find_move(wanted[0])
 
@@ -184,7 +190,7 @@ def pick_for_player(fiber_number: int, seed: int) -> int:
 def pick_for_chance(seed: int) -> int:
     bits = random_bits(seed, DRAWS, draw_count[0])
     if HAS_SECRETS and is_dealt[0] and MAX_COPIES > 1:
-        # A lot goes by a tile's copy, and which copies are left can tell what others hold.
+        # A tile's hash key goes by its copy, and which copies are left could tell what others hold.
         count = list_fiber(0)
         return (bits * count >> 32) * ROW if count else -1
     if not draw_move(waiting_at[0], bits >> 2 | 1):
@@ -199,7 +205,7 @@ def pick_for_chance(seed: int) -> int:
 
 
 def pick_at_random(fiber_number: int, seed: int) -> int:
-    """The row of a random move."""
+    """Gives the row of a random move in `moves`."""
     enter(fiber_number)
     row = pick_for_player(fiber_number, seed) if asked[fiber_number] else pick_for_chance(seed)
     if row < 0:
@@ -208,6 +214,7 @@ def pick_at_random(fiber_number: int, seed: int) -> int:
 
 
 def first_fiber() -> int:
+    """Gives the lowest fiber that waits for a move."""
     for fiber_number in range(SEATS):
         if waiting_at[fiber_number]:
             return fiber_number

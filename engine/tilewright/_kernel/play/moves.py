@@ -1,8 +1,21 @@
-"""Lists of moves, and how a move's arguments are written."""
+"""Lists of moves, and how a move's arguments are written.
+
+A move is a row of ROW numbers: its action, then its arguments. In `moves` these are the things themselves; in `written`
+and `wanted` they are keys, which say only what the move's text says. Two tiles of one design have the same key.
+"""
 
 from __future__ import annotations
 
-from tilewright._kernel.board.cells import POSITION_MASK
+from tilewright._kernel.board.geometry import (
+    HALF_SIDE_BITS,
+    HALF_SIDES,
+    INNER,
+    LOOKS_SHIFT,
+    PORTS,
+    SIDE_BITS,
+    SIDES,
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     ROW,
     action_is_default,
@@ -26,6 +39,7 @@ from tilewright._kernel.memory import (
     tile_rotation,
     written,
 )
+from tilewright._program.grid import POSITION_MASK
 
 # An argument is written as one number, its key. The notation says which.
 PLAIN = 1
@@ -33,25 +47,25 @@ BY_DESIGN = 2
 BY_POSITION = 3
 BY_TURNS = 4
 BY_SPOT = 5
-INNER = 13  # the spot of a segment that reaches no port; the ports are 1 to 12, and named terrains follow
-GUESSES = 24
+GUESSES = 24  # a random pick tries so many placements before it lists them all
 
 
 def any_look(tile: int, bits: int) -> int:
-    """One of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
+    """Picks one of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
     return tile_looks[tile] + (bits >> 30 & tile_looks_end[tile] - tile_looks[tile] - 1)
 
 
 def ports_on_board(segment: int) -> int:
-    turns = tile_rotation[segment_tile[segment]] & 3
-    sides = (segment_ports[segment] & 15) << turns
-    halves = (segment_ports[segment] >> 4) << 2 * turns
-    return (sides | sides >> 4) & 15 | ((halves | halves >> 8) & 255) << 4
+    """Gives a bit for each port that the segment reaches, as its tile is turned."""
+    turns = tile_rotation[segment_tile[segment]] & TURN_MASK
+    sides = (segment_ports[segment] & SIDE_BITS) << turns
+    halves = (segment_ports[segment] >> SIDES) << 2 * turns
+    return (sides | sides >> SIDES) & SIDE_BITS | ((halves | halves >> HALF_SIDES) & HALF_SIDE_BITS) << SIDES
 
 
 def spot_of(segment: int) -> int:
     ports = ports_on_board(segment)
-    for port in range(12):
+    for port in range(PORTS):
         if ports >> port & 1:
             return port + 1
     return terrain_spot[segment_kind[segment]]
@@ -61,7 +75,7 @@ def key_of(notation: int, value: int) -> int:
     if notation == BY_POSITION:
         return value & POSITION_MASK
     if notation == BY_TURNS:
-        return value & 3
+        return value & TURN_MASK
     if notation == BY_DESIGN:
         return tile_design[value]
     if notation == BY_SPOT:
@@ -74,7 +88,7 @@ def is_written_as(notation: int, value: int, key: int) -> int:
     if notation == BY_SPOT and key < INNER:
         return ports_on_board(value) >> (key - 1) & 1
     if notation == BY_TURNS:
-        return value & 3 == key & (3 if value < 4 else 1 if value < 8 else 0)
+        return value & TURN_MASK == key & (TURN_MASK >> (value >> LOOKS_SHIFT))
     return key_of(notation, value) == key
 
 
@@ -90,7 +104,7 @@ def are_written_alike(row: int, other: int) -> int:
 
 
 def unless_repeated(row: int) -> int:
-    """Where the next move goes: after this row, or over it if an earlier one has the same text."""
+    """Says where the next move goes: after this row, or over it if an earlier one has the same text."""
     fuel[0] -= row  # the next payment notices if it has run out
     for other in range(row // ROW):
         if are_written_alike(row, other * ROW):

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tilewright._kernel.arithmetic import checked_stop
-from tilewright._kernel.board.cells import BOARD_SHIFT, cell_at, cell_towards, cell_x, cell_y, edge_of, site_of
+from tilewright._kernel.board.cells import cell_at, cell_towards, cell_x, cell_y, edge_of, site_of
+from tilewright._kernel.board.geometry import (
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     board_east,
     board_north,
@@ -18,6 +21,7 @@ from tilewright._kernel.memory import (
     site_demand,
     site_tile,
 )
+from tilewright._program.grid import BOARD_SHIFT
 
 
 def board_of_cell(cell: int) -> int:
@@ -44,7 +48,7 @@ def neighbouring_cells(first: int, stop: int, cell: int) -> Iterator[int]:
 
 
 def side_turned(turns: int, side: int) -> int:
-    return (side - 1 + turns & 3) + 1 if side else 0
+    return (side - 1 + turns & TURN_MASK) + 1 if side else 0
 
 
 def frontier_of(board: int) -> Iterator[int]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tilewright._kernel.board.features import is_first_on_tile
+from tilewright._kernel.board.geometry import (
+    SIDES,
+)
 from tilewright._kernel.memory import (
     SEGMENTS,
     border_segment,
@@ -66,7 +69,7 @@ def feature_of_segment(segment: int) -> int:
 
 
 def sides_of_segment(segment: int) -> Iterator[int]:
-    for side in range(1, 5):
+    for side in range(1, SIDES + 1):
         if ports_on_board(segment) >> (side - 1) & 1:
             yield side
 

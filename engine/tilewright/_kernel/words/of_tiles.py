@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tilewright._kernel.board.cells import BOARD_SHIFT, clashing_edges, edge_of, fitting_bits, site_of, tile_towards
+from tilewright._kernel.board.cells import clashing_edges, edge_of, fitting_bits, site_of, tile_towards
+from tilewright._kernel.board.geometry import (
+    DEGREES_PER_TURN,
+    SIDES,
+    TURN_MASK,
+)
 from tilewright._kernel.memory import (
     design_tiles,
     face_edges,
@@ -22,6 +27,7 @@ from tilewright._kernel.memory import (
     zone_owner,
     zone_size,
 )
+from tilewright._program.grid import BOARD_SHIFT
 
 
 def design_of(tile: int) -> int:
@@ -41,7 +47,7 @@ def rotation_of(tile: int) -> int:
 
 
 def degrees_of(rotation: int) -> int:
-    return (rotation & 3) * 90
+    return (rotation & TURN_MASK) * DEGREES_PER_TURN
 
 
 def position_in_zone(tile: int) -> int:
@@ -70,11 +76,11 @@ def is_fitting_look(tile: int, cell: int, rotation: int) -> int:
 
 
 def edge_of_tile(tile: int, side: int, rotation: int) -> int:
-    return edge_of(face_edges[tile_faces[tile] + (rotation & 3)], side)
+    return edge_of(face_edges[tile_faces[tile] + (rotation & TURN_MASK)], side)
 
 
 def clashing_sides(tile: int, cell: int, rotation: int) -> Iterator[int]:
-    for side in range(1, 5):
+    for side in range(1, SIDES + 1):
         if edge_of(clashing_edges(tile, site_of(cell), rotation), side):
             yield side
 
