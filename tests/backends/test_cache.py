@@ -14,8 +14,8 @@ def test_a_damaged_cache_is_rebuilt(tmp_path, backend):
         return command("simulate", "carcassonne", "--games", 2, "--seed", 1, "--backend", backend, env=env).stdout
 
     first = run()
-    stamps = {entry: entry.stat().st_mtime_ns for entry in tmp_path.iterdir()}
-    assert run() == first and stamps == {entry: entry.stat().st_mtime_ns for entry in tmp_path.iterdir()}
+    stamps = {entry: entry.stat().st_ino for entry in tmp_path.iterdir()}
+    assert run() == first and stamps == {entry: entry.stat().st_ino for entry in tmp_path.iterdir()}
     for entry in stamps:
         entry.write_bytes(entry.read_bytes()[:-20])
     assert "mean score" in first and run() == first
@@ -74,6 +74,18 @@ def test_the_cache_stays_small_and_touches_only_its_own_files(home, monkeypatch,
     assert 1 < len(list(home.iterdir())) <= 9 and (home / "notes.bin").exists() and not list(home.glob("*.tmp"))
 
 
+def test_a_full_cache_keeps_what_is_still_in_use(home, monkeypatch):
+    monkeypatch.setattr(cache, "_MAX_ENTRIES", 4)
+    keys = [cache.digest(number) for number in range(5)]
+    for age, key in enumerate(keys[:4]):
+        cache.write(key, b"x")
+        os.utime(home / f"{key}.bin", (age, age))
+    assert cache.read(keys[0]) == b"x"
+    cache.write(keys[4], b"x")
+    assert [cache.read(key) for key in keys] == [b"x", None, None, b"x", b"x"]
+
+
+@pytest.mark.slow
 def test_two_processes_can_fill_the_cache_at_once(tmp_path, backend):
     def run(_):
         arguments = ("simulate", DATA / "purse.rules", "--games", 2, "--seed", 1, "--backend", backend)

@@ -65,6 +65,7 @@ TRUTHS = {
 }
 
 
+@pytest.mark.both_backends
 def test_formulas(variant, backend):
     cases = NUMBERS | {f"1 if {text} else 0": int(value) for text, value in TRUTHS.items()}
     names = {f"case{index}": text for index, text in enumerate(cases)}

@@ -27,7 +27,7 @@ def neom_action():
         lambda: played("carcassonne+relocate_tile", "lift 1,1", setup=LIFTS),
         neom_action,
     ],
-    ids=["guessed", "guessed with conditions", "dear conditions", "one ruled out", "several actions"],
+    ids=["guessed", "guessed with conditions", "costly conditions", "one ruled out", "several actions"],
 )
 def test_a_random_pick_is_even_among_the_legal_moves(position):
     game = position()

@@ -6,6 +6,7 @@ import re
 import pytest
 from support import VILLAGE, played
 from tilewright._loading import build
+from tilewright._program.code_text import as_python
 from tilewright._selection import select
 
 SECRET = "variant secret for carcassonne\n"
@@ -84,7 +85,7 @@ def test_only_a_plugin_can_offer_a_function(inner, mistakes):
 
 
 @pytest.mark.parametrize("purpose", ["play", "trace", "search", "watch"])
-def test_no_text_of_the_rules_reaches_the_code(variant, purpose):
+def test_of_the_rules_text_only_plain_names_of_functions_reach_the_code(variant, purpose):
     path = variant(
         """
         "zq'); import os #"
@@ -93,8 +94,8 @@ def test_no_text_of_the_rules_reaches_the_code(variant, purpose):
         zone zq_zone, seen by all
         each player has zq_state(zq_kind) = 0
         tile "zq';0" "zq %s": city N
-        define zq_define(zq_argument: number) = zq_argument + zq_size + count zq_zone
-        add city_value.zq_part: zq_define(p1.zq_state(zq_one))
+        define zq_d\u00e9fine(zq_argument: number) = zq_argument + zq_size + count zq_zone
+        add city_value.zq_part: zq_d\u00e9fine(p1.zq_state(zq_one))
         action zq_action at deploy:
           choose zq_choice in kinds of zq_kind
           require zq_condition: zq_size > 0 "zq {zq_choice}'''"
@@ -102,6 +103,7 @@ def test_no_text_of_the_rules_reaches_the_code(variant, purpose):
         """,
         name="zq_variant",
     )
-    source = build(select(["carcassonne", path]), purpose).source
-    assert "zq" not in source and not re.search(r"""["'@]""", source)
+    source = as_python(build(select(["carcassonne", path]), purpose).code.functions())
+    assert "def rule_zq_action__find(" in source and source.isascii()
+    assert "zq" not in re.sub(r"\brule_[a-z0-9_]+\(", "", source) and not re.search(r"""["'@]""", source)
     assert played(["carcassonne", path], VILLAGE).scores == [5, 0]

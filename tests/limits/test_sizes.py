@@ -30,7 +30,7 @@ TOO_LARGE = {
     "lists of lists": (chain("define d0 = [1]", "define d{this} = d{that} + d{that}", "n = count d40"), "too large"),
     "chain": (chain("define d0 = n", "define d{this} = d{that} + 1", "n = d600", 600), "too deeply"),
     "brackets in code": (
-        "define v = n\naction go at turn: n = v\n" + repeated("replace v with 1 when n == {this}", 22),
+        "define v = n\naction go at turn: n = v\n" + repeated("replace v with 1 when n == {this}", 50),
         "too deeply",
     ),
     "changes": (GO + "define v = n\n" + repeated("replace v with 1 when n == {this}", 51), "more than 50 times"),
@@ -86,8 +86,9 @@ def test_a_parameter_cannot_overflow(mistakes, value):
         ),
         (chain("to e0: n = 1", "to e{this}: e{that}; e{that}", "p1 scores 3") + "drop e0\non upkeep: e40", 3),
         (GO.replace("n = 1", "p1 scores 2") + "\r" * 200_000 + "#", 2),
+        (chain("to e0: p1 scores 4", "to e{this}:\n  if n == 0: e{that}", "e90", 90), 4),
     ],
-    ids=["a long sum", "a count that doubles", "idle effects that double", "line ends"],
+    ids=["a long sum", "a count that doubles", "idle effects that double", "line ends", "a long chain"],
 )
 def test_large_rules_load(write, text, points):
     game = tilewright.load(write(HEAD + text), backend="python").new_game()

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 import tilewright
-from support import command
+from support import command, slow_except
 from tilewright._kernel.play import driver
 
 HEAD = """game toy for 2 players
@@ -30,10 +30,10 @@ def doubling(first, further, last):
     return "\n".join([first, *(further.format(this=n + 1, that=n) for n in range(50)), last])
 
 
-DEAR = "define dear(tile) = n == 1 and tile.position > 0"  # charged in full, and quick to run
+COSTLY = "define costly(tile) = n == 1 and tile.position > 0"  # charged in full, and quick to run
 ENDLESS = {
-    "formula": f"{DEAR}\naction go at turn: n = count (t0 for {TEN_DEEP} where dear(t9))",
-    "listing": f"{DEAR}\naction go at turn:\n  require found: some {TEN_DEEP} where dear(t9)\n  n = 1",
+    "formula": f"{COSTLY}\naction go at turn: n = count (t0 for {TEN_DEEP} where costly(t9))",
+    "listing": f"{COSTLY}\naction go at turn:\n  require found: some {TEN_DEEP} where costly(t9)\n  n = 1",
     "effect": "action go at turn:\n"
     + "".join(f"{'  ' * n}for t{n} in bag:\n" for n in range(1, 11))
     + f"{'  ' * 11}n = 0 if n == 0 else t10.position",
@@ -45,15 +45,15 @@ ENDLESS = {
     "effects": doubling(
         "to e0: n = 0 if n == 0 else a.tile.position", "to e{this}: e{that}; e{that}", "action go at turn: e50"
     ),
-    "suppose": f"{DEAR}\nto change: n = 2\n"
-    "action go at turn: n = count (t for t in bag, u in bag where (suppose change: dear(t)))",
+    "suppose": f"{COSTLY}\nto change: n = 2\n"
+    "action go at turn: n = count (t for t in bag, u in bag where (suppose change: costly(t)))",
     "while": "action go at turn:\n  while yes: n = 1",
     "numbers": "action go at turn: n = sum of x for x in -2147483647 to 2147483647",
     "cells": "action go at turn: n = count land.cells",
 }
 
 
-@pytest.mark.parametrize("name", ENDLESS)
+@pytest.mark.parametrize("name", slow_except(ENDLESS, "formula", "while"))
 def test_too_much_work_is_refused_alike_by_both_back_ends_and_the_game_stays_as_it_was(write, name):
     pytest.importorskip("llvmlite")
     path, verdicts = write(HEAD + ENDLESS[name]), []
@@ -67,7 +67,7 @@ def test_too_much_work_is_refused_alike_by_both_back_ends_and_the_game_stays_as_
     assert verdicts[0] == verdicts[1] and verdicts[0][0].place.line > LINE
 
 
-def test_each_pair_of_the_most_tiles_can_be_looked_at_with_a_dear_question_that_is_seldom_asked(write):
+def test_each_pair_of_the_most_tiles_can_be_looked_at_with_a_costly_question_that_is_seldom_asked(write):
     pytest.importorskip("llvmlite")
     question = "t is u and count (v in bag where v is u) > 0"
     rule = f"action go at turn: p1 scores count (t for t in bag, u in bag where {question})"
@@ -88,12 +88,13 @@ def test_an_example_that_never_ends_fails(write):
 
 
 def test_a_replaced_term_that_never_ends_is_explained_without_its_points(write):
-    rules = f"{DEAR}\nvalue v:\n  slow: count (t0 for {TEN_DEEP} where dear(t9))\nreplace v.slow with 1\n"
+    rules = f"{COSTLY}\nvalue v:\n  slow: count (t0 for {TEN_DEEP} where costly(t9))\nreplace v.slow with 1\n"
     game = tilewright.load(write(f"{HEAD}{rules}action go at turn:\n  for t in bag: p1 scores v"), "python").new_game()
     game.play("go")
     assert [entry["terms"][0]["replaced"]["points"] for entry in game.ledger] == [None] * 2000
 
 
+@pytest.mark.both_backends
 def test_a_game_has_a_last_move(write, backend):
     game = tilewright.load(write(HEAD), backend=backend).new_game()
     match = game._match

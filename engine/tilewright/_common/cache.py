@@ -41,10 +41,13 @@ def engine_stamp() -> str:
 
 
 def read(key: str) -> bytes | None:
+    file = folder() / f"{key}.bin"
     try:
-        entry = (folder() / f"{key}.bin").read_bytes()
+        entry = file.read_bytes()
     except OSError:
         return None
+    with contextlib.suppress(OSError):
+        os.utime(file)  # a full cache drops the entries that were used longest ago
     checksum, data = entry[:_DIGEST_SIZE], entry[_DIGEST_SIZE:]
     return data if _checksum(key, data) == checksum else None
 
@@ -83,7 +86,7 @@ def _checksum(key: str, data: bytes) -> bytes:
 
 
 def _prune(home: Path) -> None:
-    """Remove the drafts of killed processes; and if the cache is full, the oldest entries."""
+    """Remove the drafts of killed processes; and if the cache is full, the entries that were used longest ago."""
     entries = []
     for file in home.glob("?" * 2 * _DIGEST_SIZE + ".*"):
         with contextlib.suppress(OSError):  # another process may be pruning too
