@@ -59,7 +59,7 @@ def checked_workers(client: Client, workers: set[str]) -> set[str]:
     """Return those of the workers that answer. A worker that does not fit this installation is an error."""
     if not workers:
         return set()
-        # Only an asynchronous Client would give a coroutine here.
+    # Only an asynchronous Client would give a coroutine here.
     everyone: ForeignJson = cast("ForeignJson", client.get_versions())
     answers = {worker: found for worker, found in everyone["workers"].items() if worker in workers}
     for worker, versions in sorted(answers.items()):
