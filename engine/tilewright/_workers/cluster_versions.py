@@ -60,7 +60,7 @@ def checked_workers(client: Client, workers: set[str]) -> set[str]:
     if not workers:
         return set()
     # Only an asynchronous Client would give a coroutine here.
-    everyone: ForeignJson = cast("ForeignJson", client.get_versions())
+    everyone = cast("ForeignJson", client.get_versions())
     answers = {worker: found for worker, found in everyone["workers"].items() if worker in workers}
     for worker, versions in sorted(answers.items()):
         python = ".".join(versions["host"]["python"].split(".")[:2])
