@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import DATA, command
+from support import DATA, command, slow_except
 from tilewright._common.extras import install_command
 
 SIMULATE = ("simulate", DATA / "purse.rules", "--games", 3, "--seed", 1, "--json", "--backend")
@@ -32,7 +32,7 @@ def in_python():
     return done.stdout
 
 
-@pytest.mark.parametrize("kind", UNUSABLE)
+@pytest.mark.parametrize("kind", slow_except(UNUSABLE, next(iter(UNUSABLE))))
 def test_an_llvmlite_that_is_of_no_use(kind, write, tmp_path, in_python):
     package, binding, reason = UNUSABLE[kind]
     write(package, "llvmlite/__init__.py")

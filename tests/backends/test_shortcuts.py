@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 import tilewright
-from support import DATA, EVERYTHING, play_randomly, played, record, stored_games
+from support import DATA, EVERYTHING, play_randomly, played, record, slow, stored_games
 from tilewright._scoring.results import result_of
 
 LIFTS = "tile D 0,0 0; tile U 1,0 0; tile U 2,0 0; tile B 0,1 0; tile B 1,1 0; follower p2 0,0 N; score p1 9"
@@ -40,7 +40,7 @@ def test_a_random_pick_is_even_among_the_legal_moves(position):
     assert all(145 < count < 255 for count in seen.values())  # four standard deviations
 
 
-@pytest.mark.parametrize("name", ["carcassonne.jsonl.gz", "house.jsonl.gz", "neom.jsonl.gz"])
+@pytest.mark.parametrize("name", ["carcassonne.jsonl.gz", slow("house.jsonl.gz"), "neom.jsonl.gz"])
 def test_the_quick_reader_agrees_with_the_full_one(name, monkeypatch):
     monkeypatch.chdir(DATA)
     for stored in stored_games(name)[:3]:

@@ -15,7 +15,7 @@ class RecentlyUsed(Generic[K, V]):
         self.most = most
         self.items: dict[K, V] = {}  # the one that was used last comes last
         self.lock = threading.Lock()
-        self.dropped = 0  # since the last collection
+        self.dropped = 0  # how many were dropped since the last garbage collection
 
     def get(self, key: K) -> V | None:
         with self.lock:

@@ -90,7 +90,10 @@ class NativeMachine(Machine):
             return FAILED
 
     def listen(self) -> Iterator[int]:
-        """A waiting signal is raised as soon as Python runs. Unlike a function, this is within its `try` by then."""
+        """Lets machine code ask whether a Ctrl-C has come.
+
+        A waiting signal is raised as soon as Python runs. A generator, unlike a function, is within its `try` by then.
+        """
         answer = 0
         while True:
             try:
