@@ -59,6 +59,7 @@ def test_the_game_is_the_same_without_any_optimisation(variant, monkeypatch):
     for name in ("merge_equal_functions", "reuse_sites", "hoist_invariants"):
         monkeypatch.setattr(link, name, lambda unchanged, *_: unchanged)
     monkeypatch.setattr(link.Simplifier, "inlined", lambda _, call: call)
+    monkeypatch.setattr(link, "_link", link._link.__wrapped__)
     plain, other_digest = course(variant('"Two."', "two"))
     assert plain == optimised and digest != other_digest
 

@@ -29,6 +29,8 @@ def test_a_list_is_a_generator_with_one_loop_and_its_shortcuts_take_the_same_arg
         assert isinstance(primitive, ListPrimitive) == primitive.result.is_list == (code.Yield in kinds), primitive.name
         if isinstance(primitive, ListPrimitive):
             assert kinds.count(code.Yield) == kinds.count(code.While) + kinds.count(code.ForRange) == 1, primitive.name
+            assigned = {s.target for s in all_statements(primitive.function.body) if isinstance(s, code.Assign)}
+            assert assigned.isdisjoint(primitive.function.parameters), primitive.name
             for shortcut in filter(None, (primitive.count, primitive.any)):
                 assert len(function_of(shortcut).parameters) == len(primitive.function.parameters), primitive.name
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import pickle
 from dataclasses import replace
 from graphlib import TopologicalSorter
+from typing import NamedTuple
 
 from tilewright._common import cache
+from tilewright._common.threads import room_for_a_large_tree
 from tilewright._compiler.code.footprint import Footprints
 from tilewright._compiler.code.kernel import kernel_functions
 from tilewright._compiler.code.traversal import all_values
@@ -16,28 +19,45 @@ from tilewright._compiler.passes.merging import merge_equal_functions
 from tilewright._compiler.passes.simplifying import Simplifier
 from tilewright._compiler.passes.sites import reuse_sites
 from tilewright._kernel import rules
-from tilewright._program import Program, code
+from tilewright._program import Program, Purpose, code
 from tilewright._program.code import Code, Function
 from tilewright._program.code_text import as_python
 
 
+class _Request(NamedTuple):
+    """All that linking depends on. The functions are pickled, which makes them small and quick to compare."""
+
+    pickled_functions: bytes
+    entries: tuple[str, ...]
+    purpose: Purpose
+    sizes: tuple[tuple[str, int], ...]
+    state_arrays: frozenset[str]
+
+
 def link(functions: list[RuleFunction], program: Program, entries: tuple[str, ...]) -> Code:
-    linker = _Linker(program)
-    for function in merge_equal_functions(functions, {*entries, *vars(rules)}):
+    state_arrays = frozenset(name for name, (buffer, _, _) in program.arrays.items() if buffer == "state")
+    return _link(_Request(pickle.dumps(functions), entries, program.purpose, (*program.sizes.items(),), state_arrays))
+
+
+@functools.lru_cache(maxsize=8)  # parameters are data, so a sweep links the same functions again and again
+@room_for_a_large_tree()
+def _link(request: _Request) -> Code:
+    linker = _Linker(request)
+    for function in merge_equal_functions(pickle.loads(request.pickled_functions), {*request.entries, *vars(rules)}):
         linker.add(function)
-    needed = linker.needed_by(entries)
-    return Code(pickle.dumps(needed), cache.digest(as_python(needed)), entries)
+    needed = linker.needed_by(request.entries)
+    return Code(pickle.dumps(needed), cache.digest(as_python(needed)), request.entries)
 
 
 class _Linker:
-    def __init__(self, program: Program) -> None:
-        self.kernel = kernel_functions(program.purpose)
+    def __init__(self, request: _Request) -> None:
+        self.kernel = kernel_functions(request.purpose)
         # The tracer runs each move once, so optimising its code would take longer than it saves.
-        self.optimises = program.purpose != "trace"
-        self.simplifier = Simplifier(program.sizes, self.function_named if self.optimises else None)
+        self.optimises = request.purpose != "trace"
+        self.simplifier = Simplifier(dict(request.sizes), self.function_named if self.optimises else None)
         self.linked: dict[str, Function] = {}
         self.footprints = Footprints(self.function_named)
-        self.state_arrays = frozenset(name for name, (buffer, _, _) in program.arrays.items() if buffer == "state")
+        self.state_arrays = request.state_arrays
         self.pure: set[str] = set()
 
     def function_named(self, name: str) -> Function | None:
