@@ -16,7 +16,7 @@ ShownValue: TypeAlias = "bool | int | str | list[ShownValue]"
 
 
 class Terrain(NamedTuple):
-    """A kind of segment, as `segment road: on sides` declares it."""
+    """A kind of segment, as `segment path: on sides` declares it."""
 
     name: str
     number: int  # Terrains are numbered from 1.
@@ -42,7 +42,7 @@ class PrintedFact(NamedTuple):
 # Designs and segments have no slots, as frozen classes with slots take several times as long to unpickle.
 @dataclass(frozen=True, eq=False)
 class PrintedSegment:
-    """One stretch of a terrain on a design, such as a road from the north to the east."""
+    """One stretch of a terrain on a design, such as a path from the north to the east."""
 
     terrain: Terrain
     points: tuple[int, ...]  # These are the rim points that it reaches on the unturned tile, in order.

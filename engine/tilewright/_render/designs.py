@@ -12,11 +12,11 @@ from tilewright._render.svg import printable
 class SegmentShape(Enum):
     """How a segment lies on its tile. Segments are painted in this order."""
 
-    FILLER = "filler"  # It covers what the others leave, as a field does.
+    FILLER = "filler"  # It covers what the others leave, as open land does.
     PATCH = "patch"  # It is any other area that reaches half sides.
-    LINE = "line"  # It runs from the middles of sides, as a road does.
-    WIDE = "wide"  # It takes whole sides, as a city does.
-    INSIDE = "inside"  # It reaches no edge, as a monastery does.
+    LINE = "line"  # It runs from the middles of sides, as a path does.
+    WIDE = "wide"  # It takes whole sides, as a wood does.
+    INSIDE = "inside"  # It reaches no edge, as a hut does.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
