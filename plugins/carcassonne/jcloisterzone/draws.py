@@ -14,7 +14,7 @@ _MULTIPLIER, _INCREMENT, _MODULUS = 0x5DEECE66D, 11, 2**48
 STEPS_SINCE = (5, 9)  # Older versions use a number again until the next is saved.
 
 
-def discarded_tiles(
+def drawn_in_vain(
     options: Options, turns: Sequence[Turn], first_random: object, steps: bool = True
 ) -> list[list[str]] | None:
     """Return for each turn the tiles that were drawn before its own, and then the rest of the bag as far as known.

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import tilewright
 from tilewright import IllegalMove, Record, RecordError
 
-from .draws import STEPS_SINCE, discarded_tiles
+from .draws import STEPS_SINCE, drawn_in_vain
 from .names import LAKE, OUR_ID, RIVER, TILES
 from .options import Options, options_of
 from .players import players_of
@@ -33,7 +33,7 @@ def _replayed(save: SaveObject, options: Options, players: int) -> _Table:
     steps = version_of(save) >= STEPS_SINCE
     # A game that an older version began keeps that version's number when a newer one plays on.
     for way in [True] if steps else [False, True]:
-        if (drawn := discarded_tiles(options, turns, save.get("initialRandom"), way)) is not None:
+        if (drawn := drawn_in_vain(options, turns, save.get("initialRandom"), way)) is not None:
             # The numbers may have fitted by luck, so a failure here is not the one to report.
             with contextlib.suppress(RecordError):
                 return _with_draws(options, players, turns, drawn)
