@@ -1,4 +1,4 @@
-// The rules in play, their tiles, and the keys.
+// Shows the rules in play, their tiles, and the keyboard's shortcuts.
 
 import { html } from "./dom.js";
 import { factList } from "./tile-card.js";
@@ -13,7 +13,7 @@ const KEYS = [
   ["arrows", "pan, or step through the history"],
 ];
 
-/** `offer` is null until the server has listed its rules. */
+/** Builds the panel. `offer` is null until the server has listed its rules. */
 export function aboutPanel(table, offer) {
   const { state, view, pieces } = table;
   const items = ruleItems(state.rules);

@@ -1,4 +1,4 @@
-// The picture of a board's tiles. Painting it is slow, so while the camera moves it is only shifted and scaled.
+// Paints a board's tiles. That is slow, so while the camera moves the picture is only shifted and scaled.
 
 import { svg } from "./dom.js";
 

@@ -1,4 +1,4 @@
-// One board: its tiles and figures, and what can be picked on it.
+// Shows one board: its tiles and figures, and what can be picked on it.
 
 import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
@@ -14,7 +14,7 @@ const distinctCells = (things) => [...new Map(things.map(({ cell }) => [String(c
 
 const boxOf = ([west, north, east, south]) => [west * 100 - 8, north * 100 - 8, east * 100 + 108, south * 100 + 108];
 
-/** With a free cell all round. */
+/** Returns the bounds of these cells, with a free cell on every side. */
 function boundsAround(cells) {
   const edges = (pick) => [0, 1].map((axis) => (cells.length ? pick(...cells.map((cell) => cell[axis])) : 0));
   return [...edges(Math.min).map((edge) => edge - 1), ...edges(Math.max).map((edge) => edge + 1)];

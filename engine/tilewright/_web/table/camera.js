@@ -23,7 +23,7 @@ export class Camera {
     element.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** The box to keep in sight, and a part to come close to if the whole is too small to work on. */
+  /** Sets the box to keep in sight, and a part to come close to if the whole is too small to work on. */
   frame(box, part) {
     Object.assign(this, { box, part });
     if (this.isFollowing) this.follow(true);
@@ -79,7 +79,7 @@ export class Camera {
     return [x, y];
   }
 
-  /** From the element's corner. */
+  /** Turns a point of the board into pixels from the element's corner. */
   pixelOf([x, y]) {
     const { width, height } = this.element.getBoundingClientRect();
     return [width / 2 + (x - this.at.x) * this.at.scale, height / 2 + (y - this.at.y) * this.at.scale];

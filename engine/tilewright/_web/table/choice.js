@@ -2,7 +2,7 @@
 
 const MOST_WHOLE_BUTTONS = 8;
 
-/** How an argument is picked: as a `spot` or `cell` of a board, as a `tile`, or by a button with a `word`. */
+/** Says how an argument is picked: as a `spot` or `cell` of a board, as a `tile`, or by a button with a `word`. */
 export function wayOf({ type, cell }) {
   if (cell) return type === "segment" ? "spot" : "cell";
   return type === "tile" ? "tile" : "word";
@@ -85,7 +85,7 @@ export class Choice {
     return this.candidates.filter(({ steps }) => steps.length === this.picks.length);
   }
 
-  /** The complete moves, one for each action, in the rotation that is shown. */
+  /** Gives the complete moves, one for each action, in the rotation that is shown. */
   get ready() {
     const { complete } = this;
     return distinct(complete.map(({ action }) => action)).map((action) =>
@@ -102,13 +102,13 @@ export class Choice {
     return this.complete.length > this.ready.length;
   }
 
-  /** The tile that the move in hand would lay, and where. */
+  /** Gives the tile that the move being chosen would lay, and where. */
   get preview() {
     const move = this.ready.find(({ lays }) => lays);
     return move ? layingOf(move) : null;
   }
 
-  /** Those that lack only words, if they are few enough to get a button each. */
+  /** Gives the moves that lack only words, if they are few enough to get a button each. */
   get worded() {
     const rest = ({ steps }) => steps.slice(this.picks.length);
     const moves = this.candidates.filter((move) => rest(move).length && rest(move).every((s) => wayOf(s) === "word"));

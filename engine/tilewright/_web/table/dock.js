@@ -1,4 +1,4 @@
-// The strip under the board: tiles within reach, what to do, and the buttons to do it with.
+// Shows the strip under the board: tiles within reach, what to do, and the buttons to do it with.
 
 import { button, fill, html, icon, svg } from "./dom.js";
 import { figureImages, nearestSpot, spotMarks, tileImage } from "./marks.js";
@@ -63,7 +63,7 @@ export class Dock {
   }
 }
 
-/** The tile that is about to be laid. */
+/** Shows the tile that is about to be laid. */
 function layingCloseUp(table) {
   const { choice, pieces, card } = table;
   const lacksOnlyPlace = ({ lays, steps }) => lays && steps[choice.picks.length]?.cell;
@@ -82,7 +82,7 @@ function layingCloseUp(table) {
   return svg("svg", properties, tileImage(pieces, laying));
 }
 
-/** The tile on which a spot is being picked, large enough for a finger. */
+/** Shows the tile on which a spot is being picked, large enough for a finger. */
 function spotsCloseUp(table) {
   const { choice, view, pieces } = table;
   const wanted = choice.targets.filter(({ way }) => way === "spot").map(({ argument }) => argument);

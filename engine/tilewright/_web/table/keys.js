@@ -1,4 +1,4 @@
-// The keyboard's shortcuts.
+// Handles the keyboard's shortcuts.
 
 const PAN = 80; // pixels
 

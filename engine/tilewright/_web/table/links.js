@@ -1,4 +1,4 @@
-// The dialog from which the host hands out the seats.
+// Shows the dialog from which the host hands out the seats.
 
 import { button, html } from "./dom.js";
 import { addressOf } from "./recent.js";

@@ -1,4 +1,4 @@
-// What has happened, the latest first.
+// Lists what has happened, the latest first.
 
 import { button, html } from "./dom.js";
 import { moveWords } from "./move-buttons.js";

@@ -1,4 +1,4 @@
-// What is drawn on a tile, in its own 100 by 100: figures, spots to pick, and highlights.
+// Draws figures, spots to pick, and highlights on a tile, in the tile's own 100 by 100.
 
 import { classes, svg } from "./dom.js";
 import { spoken } from "./words.js";
@@ -47,7 +47,7 @@ export function segmentShape(spots, name) {
   return svg("path", { class: classes("glow", { line: "line", filler: "rest" }[spot.shape] ?? "area"), d });
 }
 
-/** What makes a shape one of the things to pick. Clicks are found by position; this is for the keyboard. */
+/** Returns the attributes that let the keyboard pick a shape. Clicks are found by their position instead. */
 export function pickable(table, option, label) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -66,7 +66,7 @@ export function pickable(table, option, label) {
   };
 }
 
-/** The spots of the tile at `where`, on which one is being picked. */
+/** Draws the spots of the tile at `where`, while one of them is being picked. */
 export function spotMarks(table, where, spots) {
   const { choice, pieces, view } = table;
   const asArgument = (text) => ({ ...where, type: "segment", text });

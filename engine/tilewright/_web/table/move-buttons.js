@@ -1,4 +1,4 @@
-// The buttons with which a move is chosen and confirmed.
+// Builds the buttons with which a move is chosen and confirmed.
 
 import { wayOf } from "./choice.js";
 import { button, classes, icon } from "./dom.js";
@@ -10,7 +10,7 @@ export function argumentWords({ type, text, value }, { view, pieces }) {
   return type === "rotation" ? `${text}°` : text.replaceAll("_", " ");
 }
 
-/** The server's label, with tiles by their names. */
+/** Returns the server's label for a move, with the tiles' names in place of their ids. */
 export function moveWords({ label, arguments: given }, { pieces }) {
   return given
     .filter(({ type }) => type === "tile")
@@ -54,7 +54,7 @@ export function wordButtons(table) {
   ];
 }
 
-/** Those that narrow the choice to an action with arguments, if there is more than one thing to do. */
+/** Builds the buttons that narrow the choice to one action, if there is more than one thing to do. */
 export function actionButtons(table) {
   const { choice, pieces, view } = table;
   if (choice.actions.length < 2 || choice.picks.length) return [];

@@ -1,4 +1,4 @@
-// The tabs beside the board. On a narrow screen they take turns with the dock and the players.
+// Shows the tabs beside the board. On a narrow screen they take turns with the dock and the players.
 
 import { aboutPanel } from "./about.js";
 import { request } from "./api.js";

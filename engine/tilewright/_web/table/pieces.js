@@ -1,4 +1,4 @@
-// The pictures of tiles and figures, and the seats' colours.
+// Holds the pictures of tiles and figures, and the seats' colours.
 
 import { html } from "./dom.js";
 import { spoken } from "./words.js";
@@ -43,7 +43,7 @@ export class Pieces {
     return faces?.[rotation] ?? faces?.[0];
   }
 
-  /** Null for a hidden tile. */
+  /** Returns the address of a tile's picture, or null for a hidden tile. */
   tileAddress(id, rotation = 0) {
     const face = this.face(id, rotation);
     return face ? this.address(face.svg) : null;
@@ -57,7 +57,7 @@ export class Pieces {
     return face ? (face.spotsWithHandles ??= withHandles(face.spots)) : {};
   }
 
-  /** Null if there is no such figure. */
+  /** Returns the address of a figure's picture, or null if there is no such figure. */
   figureAddress(kind, owner, terrain) {
     const figure = this.figures.find((other) => other.kind === kind && other.owner === owner);
     return figure ? this.address(figure.on[terrain] ?? figure.svg) : null;
@@ -68,7 +68,7 @@ export class Pieces {
     return src && html("img", { class: "figure", src, alt, title: alt });
   }
 
-  /** A seat's number on its colour, as its figures bear it. */
+  /** Shows a seat's number on its colour, as its figures bear it. */
   badge(seat) {
     const colour = this.colours[seat];
     const [red, green, blue] = colour.match(/\w\w/g).map((part) => parseInt(part, 16));

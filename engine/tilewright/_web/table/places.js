@@ -4,7 +4,7 @@ export const isAt = (thing, place) => thing.place === place.place && (thing.owne
 
 export const sameCell = (one, other) => Boolean(one && other) && one[0] === other[0] && one[1] === other[1];
 
-/** Each board or zone as a place, and one that each player has once for each. */
+/** Lists the boards or zones as places. One that each player has is listed once for each player. */
 export function placesOf(kinds, view) {
   return kinds.flatMap((kind) => {
     const owners = kind.per_player ? [...view.players.keys()] : [null];
@@ -22,7 +22,7 @@ export const laidAt = (view, where) => contentOf(view, where)?.findLast(({ cell 
 export const figuresIn = (view, { place, owner }) =>
   view.figures.filter((figure) => figure.place === place && figure.place_owner === owner);
 
-/** The cell where each player last laid a tile, the latest last. */
+/** Returns the cell where each player last laid a tile, the latest last. */
 export function lastLaid(events) {
   const latest = new Map();
   let mover = null;

@@ -1,4 +1,4 @@
-// A card for each player, and the counts that belong to nobody.
+// Shows a card for each player, and the counts that belong to nobody.
 
 import { button, classes, html } from "./dom.js";
 import { placesOf } from "./places.js";

@@ -1,4 +1,4 @@
-// The games that this browser has been at, with their tokens. Each has its own key, so tabs cannot undo each other.
+// Remembers this browser's games and their tokens. Each has its own key, so that tabs cannot overwrite each other.
 
 const PREFIX = "tilewright:";
 const unsaved = new Map(); // for as long as the page is open, where storage is off or full
@@ -23,7 +23,7 @@ export function recentGames() {
 export const recalled = (place) =>
   unsaved.get(keyOf(place)) ?? recentGames().find((entry) => keyOf(entry) === keyOf(place));
 
-/** False if the browser would not keep it. */
+/** Stores a game, and returns false if the browser would not keep it. */
 export function remember(entry) {
   const whole = { ...recalled(entry), ...entry, when: Date.now() };
   try {

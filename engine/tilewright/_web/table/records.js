@@ -25,7 +25,7 @@ function valuesIn(text) {
 
 const isText = (value) => [value].flat().every((item) => typeof item === "string");
 
-/** Enough to show it; the server checks the rest. */
+/** Checks just enough of a record to show it. The server checks the rest. */
 function looksLikeRecord(value) {
   const players = value?.players;
   const hasSeats = Array.isArray(players) ? isText(players) : Number.isInteger(players) && players > 0 && players < 99;

@@ -2,7 +2,7 @@
 
 import { isAt, laidAt, lastLaid } from "./places.js";
 
-/** What a click says of each type of argument. */
+/** Returns the text that a click stands for, for each type of argument. */
 function textsOf(click, view) {
   const other = ((view.player ?? 0) + 1) % view.players.length;
   const known = { cell: click.cell?.join(), segment: click.spot, tile: click.tile };
@@ -14,7 +14,7 @@ function madeUp({ action, arguments: wanted }, texts) {
   return parts.every(Boolean) ? [[action, ...parts].join(" ")] : [];
 }
 
-/** Legal moves with the clicked thing in place of the one that is to be picked, one for each action. */
+/** Takes one legal move of each action, and puts the clicked thing in place of the one that is to be picked. */
 function altered(choice, click, texts) {
   const fits = ({ way, argument }) =>
     isAt(argument, click) &&
@@ -30,7 +30,7 @@ function altered(choice, click, texts) {
   return [...moves.values()];
 }
 
-/** A click has a `place` and `owner`, and some of `cell`, `spot` and `tile`. */
+/** Returns the moves that a click may mean. It has a `place`, an `owner`, and some of `cell`, `spot` and `tile`. */
 export function movesMeantBy(click, { choice, view, state }) {
   const texts = textsOf(click, view);
   const near = altered(choice, click, texts);
@@ -43,7 +43,7 @@ export function movesMeantBy(click, { choice, view, state }) {
   return state.actions.filter(isMeant).flatMap((action) => madeUp(action, texts));
 }
 
-/** For an action with no legal move. None if it takes a click to say what was meant. */
+/** Makes up moves for an action that has no legal one. It gives none if only a click can say what was meant. */
 export function attemptsAt(action, { view, events, pieces }) {
   const last = lastLaid(events).at(-1);
   const spots = Object.keys(pieces.spotsOf(last && laidAt(view, last)));

@@ -1,4 +1,4 @@
-// The choice of a game, its variants and their parameters.
+// Lets the user choose a game, its variants and their parameters.
 
 import { classes, fill, html, select } from "./dom.js";
 import { listed, title } from "./words.js";

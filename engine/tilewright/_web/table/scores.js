@@ -1,4 +1,4 @@
-// The scores by category, the payments behind them, and the terms of one payment.
+// Shows the scores by category, the payments behind them, and the terms of one payment.
 
 import { button, html } from "./dom.js";
 import { signed, spoken, title } from "./words.js";

@@ -1,4 +1,4 @@
-// Who plays: a name for each seat, and a person or a bot.
+// Lets the user give each seat a name, and a person or a bot.
 
 import { button, fill, html, icon, iconButton, select } from "./dom.js";
 

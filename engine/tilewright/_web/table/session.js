@@ -1,14 +1,14 @@
-// One game on the server, as this screen may see it. On a shared screen it moves from seat to seat.
+// Follows one game on the server, as this screen may see it. On a shared screen it moves from seat to seat.
 
 import { request, requestText } from "./api.js";
 
-/** Whether this seat holds tiles that the others cannot see. */
+/** Tells whether this seat holds tiles that the others cannot see. */
 function hasSecrets({ zones, player }) {
   const isSecret = (zone) => zone[player].count && zone[player].tiles && zone.some(({ tiles }) => !tiles);
   return player !== null && Object.values(zones).filter(Array.isArray).some(isSecret);
 }
 
-/** The player to whom chance is about to deal, so that whoever enters the tiles sees them arrive. */
+/** Returns the player to whom chance is about to deal, so that whoever enters the tiles sees them arrive. */
 function receiverOf(moves) {
   const named = new Set(moves.map((move) => move.arguments.find(({ type }) => type === "player")?.value));
   return named.size === 1 && "weight" in moves[0] ? [...named][0] : undefined;

@@ -1,4 +1,4 @@
-// All the boards: one large, and the others small beside it.
+// Shows all the boards: one large, and the others small beside it.
 
 import { Board } from "./board.js";
 import { button, fill, html, iconButton } from "./dom.js";
@@ -22,7 +22,7 @@ export class Stage {
     this.element = html("section", { class: "stage" }, this.others, this.front, zoom);
   }
 
-  /** The board on which something is going on. */
+  /** Finds the board on which something is going on. */
   wanted() {
     const { choice, payment, view } = this.table;
     const places = payment?.places ?? choice.targets.map(({ argument }) => argument);
@@ -34,7 +34,7 @@ export class Stage {
     );
   }
 
-  /** One that was brought forward by hand stays until something else is going on. */
+  /** Draws the boards. One that was brought forward by hand stays there until something else is going on. */
   render() {
     const { choice, payment, view } = this.table;
     const occasion = [view.player, choice.moves.length ? choice : null, choice.picks.length, payment];

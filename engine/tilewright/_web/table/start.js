@@ -1,4 +1,4 @@
-// The first screen: sets up a game, or goes back to one.
+// Shows the first screen, which sets up a game or goes back to one.
 
 import { request } from "./api.js";
 import { button, fill, html, iconButton, select } from "./dom.js";

@@ -1,4 +1,4 @@
-// The screen of a game: holds what its parts show, and carries out what is clicked in them.
+// Runs the screen of a game. It holds what the parts show, and carries out what is clicked in them.
 
 import { Choice, layingOf } from "./choice.js";
 import { Dock } from "./dock.js";
@@ -80,7 +80,7 @@ export class Table {
     fill(this.notice, words && html("p", { class: classes("notice", kind) }, words, close));
   }
 
-  /** On a narrow screen, a panel may be in its place. */
+  /** Brings the dock forward, as on a narrow screen a panel may be in its place. */
   revealDock() {
     if (!this.dock.element.offsetHeight) this.panels.tab = "play";
   }

@@ -1,4 +1,4 @@
-// The card that tells all about a tile, on hover or on a tap.
+// Shows the card that tells all about a tile, on hover or on a tap.
 
 import { fill, html } from "./dom.js";
 import { figuresIn, laidAt, sameCell } from "./places.js";
@@ -31,7 +31,7 @@ export class TileCard {
     this.timer = setTimeout(() => this.show(where, boxOf()), DELAY);
   }
 
-  /** Only if there is more to tell than the picture does. */
+  /** Shows the card, but only if there is more to tell than the picture does. */
   show(where, box) {
     this.hide();
     const { pieces, view } = this.table;

@@ -1,4 +1,4 @@
-// The bar at the top of a game.
+// Shows the bar at the top of a game.
 
 import { button, html, icon } from "./dom.js";
 import { showLinks } from "./links.js";

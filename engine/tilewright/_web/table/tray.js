@@ -1,4 +1,4 @@
-// The tiles within the player's reach, and those among which a draw is picked.
+// Shows the tiles within the player's reach, and those among which a draw is picked.
 
 import { fill, html } from "./dom.js";
 import { contentOf, isAt, placesOf } from "./places.js";

@@ -19,7 +19,7 @@ export const withNames = ({ message, parts = [{ text: message }] }, players) =>
 
 export const ruleItems = (rules) => (Array.isArray(rules) ? rules : rules.split("+"));
 
-/** A loose variant goes by its file. */
+/** Returns the name in an item of the rules. A variant that is not installed goes by the name of its file. */
 export const plainName = (item) => item.replace(/^.*\/|\.rules$/g, "");
 
 export function rulesTitle(rules) {
@@ -38,7 +38,7 @@ export function effectWords(effect) {
   return capital(plain.replace(/^add /, "adds to "));
 }
 
-/** Whether a fact or a piece of state says anything. */
+/** Tells whether a fact or a piece of state says anything. */
 export function isTelling(value) {
   return value && typeof value === "object" ? Object.values(value).some(isTelling) : Boolean(value);
 }

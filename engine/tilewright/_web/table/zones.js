@@ -1,4 +1,4 @@
-// Tiles and figures that are not on a board.
+// Shows the tiles and figures that are not on a board.
 
 import { keyOf } from "./choice.js";
 import { button, classes, html } from "./dom.js";
@@ -39,7 +39,7 @@ export function openZone(table, zone, name = title(zone.place)) {
   return group(name, tiles, { "data-zone": place });
 }
 
-/** A zone in little room. Nothing if it is empty. */
+/** Shows a zone in little room, or nothing if it is empty. */
 export function briefZone(table, zone) {
   const { view, pieces } = table;
   if (zone.holds === "figures") {
