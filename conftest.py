@@ -1,10 +1,14 @@
-"""The settings for every test of this repository, the examples in rules files included."""
+"""These settings hold for every test of this repository, the examples in rules files included."""
 
 import gc
+import itertools
 import os
 import tempfile
 
 import pytest
+
+_TESTS_BETWEEN_FULL_COLLECTIONS = 600
+_tests_started = itertools.count()
 
 
 def pytest_addoption(parser):
@@ -23,8 +27,12 @@ def pytest_configure(config):
         os.environ["TILEWRIGHT_CACHE"] = cache.name
 
 
-def pytest_collection_finish():
-    # The modules stay until the end, so the garbage collector need not look through them again and again.
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Hides what earlier tests have kept from the garbage collector, which needs a second to look through it all."""
+    if next(_tests_started) % _TESTS_BETWEEN_FULL_COLLECTIONS == 0:
+        gc.unfreeze()  # Some of it has become garbage since, and would fill the memory.
+    gc.collect()
     gc.freeze()
 
 

@@ -1,7 +1,8 @@
 """Sets this checkout up in .venv, then runs tilewright or the tests. It needs nothing but Python 3.11 or later.
 
 python run.py score examples/games.jsonl --with village    any tilewright command
-python run.py pytest                                       the tests; further arguments go to pytest
+python run.py pytest                                       the quick tests; further arguments go to pytest
+python run.py pytest --slow                                all tests, with browsers, clusters and long runs
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""The README's main job, done as a user would with the tilewright that is installed beside this Python.
+"""Does the README's main job as a user would, with the tilewright that is installed beside this Python.
 
 python main_job.py EXTRA...    in an empty folder; each extra that is named is tried too
 """
@@ -141,5 +141,5 @@ if __name__ == "__main__":
     os.environ["no_proxy"] = "127.0.0.1"
     shutil.copytree(ROOT / "examples", "examples")
     for job in ("plain", *sys.argv[1:]):
-        globals()[job]()  # a new extra fails here until it has a job
+        globals()[job]()  # A new extra fails here until it has a job.
         print(f"{job}: ok")

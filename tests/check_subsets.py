@@ -23,7 +23,7 @@ HOUSE_RULES = [
 
 
 def failures(subsets):
-    """A warning counts too: it would mean that only names decide an order."""
+    """Checks each subset. A warning counts as a failure, as it means that only names decide an order."""
     found = []
     for bits in subsets:
         names = [name for index, name in enumerate(HOUSE_RULES) if bits >> index & 1]

@@ -1,4 +1,4 @@
-"""The fixtures that tests of any folder can use."""
+"""These fixtures are for the tests of any folder."""
 
 import itertools
 import os

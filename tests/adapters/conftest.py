@@ -1,3 +1,5 @@
+"""These fixtures name the rules that the adapters are tested with."""
+
 import re
 from importlib.util import find_spec
 
@@ -9,7 +11,7 @@ collect_ignore_glob = [] if find_spec("pettingzoo") and find_spec("pyspiel") els
 
 @pytest.fixture(scope="session")
 def named(tmp_path_factory):
-    """Turns the short name of a case into rules. Those that are used seldom are not worth compiling."""
+    """Turns the short name of a case into keywords. Rules that are seldom used get no native compile."""
     brooks = tmp_path_factory.mktemp("adapters") / "brooks.rules"
     brooks.write_text(
         re.search(r"```rules\n(.*?)```", (ROOT / "docs/new-game.md").read_text("utf-8"), re.S)[1], "utf-8"

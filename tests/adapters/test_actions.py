@@ -1,4 +1,4 @@
-"""The scheme of action numbers."""
+"""Every legal move has action numbers of its own, in the documented scheme."""
 
 import copy
 import random
@@ -27,7 +27,7 @@ def after(state, *moves):
 
 
 def reachable(state, path=(), chance=1.0):
-    """Each way to finish the move, as its text, its actions and its chance."""
+    """Yields each way to finish the move, as its text, its actions and its chance."""
     chances = dict(state.chance_outcomes()) if state.is_chance_node() else dict.fromkeys(state.legal_actions(), 1.0)
     for action, own in chances.items():
         text = state.move_of(action)
@@ -38,7 +38,7 @@ def reachable(state, path=(), chance=1.0):
 
 
 def check_a_game(game, seed, wanted=frozenset()):
-    """At every move the legal actions are the legal moves, one for one. Gives the first words that were played."""
+    """Checks that the legal actions always match the legal moves. Returns the first words that were played."""
     state, generator, words = game.new_initial_state(), random.Random(seed), set()
     while not state.is_terminal():
         referee, ways = state.game, list(reachable(state))

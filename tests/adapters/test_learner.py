@@ -1,4 +1,4 @@
-"""The example program that learns a game by playing it."""
+"""The example program learns a game by playing it."""
 
 import re
 import runpy

@@ -118,7 +118,7 @@ class Decoder:
 
 
 def without_names(view):
-    """State with a value for each of a kind is a row in the observation."""
+    """Returns the view as an observation holds it: state with a value for each kind becomes a list."""
     for state in view["player_state"]:
         state |= {name: [*value.values()] for name, value in state.items() if isinstance(value, dict)}
     return {key: value for key, value in view.items() if key not in ("game", "players")}
@@ -156,7 +156,7 @@ def test_dealing_the_hidden_tiles_anew_changes_nothing_that_the_player_gets(name
             other = (player + 1) % players
             others_differed += sample.observation_tensor(other) != state.observation_tensor(other)
         state.apply_action(generator.choice(state.legal_actions()))
-    assert others_differed or (name, players) == ("neom", 2)  # two players pick from open packs
+    assert others_differed or (name, players) == ("neom", 2)  # Two players pick from open packs.
 
 
 def test_a_seat_learns_nothing_of_those_who_chose_before_it_in_an_all_at_once_step():

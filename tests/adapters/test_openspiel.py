@@ -1,3 +1,5 @@
+"""Any rules work as an OpenSpiel game."""
+
 import copy
 import gc
 import json
@@ -143,7 +145,7 @@ def test_observers_show_a_players_view_or_an_onlookers():
 
 def test_clones_and_saved_states_go_on_alike_and_apart():
     state = played(openspiel.load("neom", players=3).new_initial_state(), 1, steps=16)
-    gc.collect()  # the state alone keeps its game alive
+    gc.collect()  # The state alone must keep its game alive.
     for original in (state, state.resample_from_infostate(1, random.Random(1).random)):
         text, saved = str(original), pyspiel.serialize_game_and_state(original.get_game(), original)
         twins = [original.clone(), pickle.loads(pickle.dumps(original)), pyspiel.deserialize_game_and_state(saved)[1]]

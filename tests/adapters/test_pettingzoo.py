@@ -1,3 +1,5 @@
+"""Any rules work as a PettingZoo environment."""
+
 import copy
 import importlib.util
 import pickle
@@ -19,7 +21,7 @@ CASES = [("carcassonne", 2), slow("carcassonne+house2004", 2), ("neom", 1), ("ne
 
 
 def played_out(env, seed):
-    """The rewards that each agent was given in all, and how its game ended."""
+    """Plays a game. Returns each agent's total reward, and how the game ended."""
     env.reset(seed=seed)
     generator, totals, endings = random.Random(seed), dict.fromkeys(env.agents, 0.0), set()
     for agent in env.agent_iter():
@@ -115,7 +117,7 @@ def test_an_environment_can_be_pickled_in_the_middle_of_a_game():
 
 
 def next_hands(env):
-    """What the first player is dealt in each of the next three games."""
+    """Returns what the first player is dealt in each of the next three games."""
     hands = []
     for _ in range(3):
         env.reset()

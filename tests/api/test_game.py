@@ -1,3 +1,5 @@
+"""A Game plays, refuses, undoes and samples moves as documented."""
+
 import json
 import pickle
 import subprocess
@@ -77,7 +79,7 @@ def test_draws_follow_the_weights():
     seen = Counter(rules.new_game(2, seed=seed).record()["moves"][0] for seed in range(games))
     weights = played("carcassonne").chance_moves()
     chi_square = sum((seen[move] - 100 * weight) ** 2 / (100 * weight) for move, weight in weights)
-    assert chi_square < 50  # the 99.9% point for 23 degrees of freedom
+    assert chi_square < 50  # This is the 99.9% point for 23 degrees of freedom.
 
 
 def test_variants_from_one_seed_see_the_same_tiles(variant):

@@ -1,4 +1,4 @@
-"""Seeded properties of whole games."""
+"""These properties hold in any game. The random games are seeded."""
 
 import pickle
 import random

@@ -1,3 +1,5 @@
+"""Records are replayed and scored, and a bad one is refused with its cause."""
+
 from pathlib import Path
 
 import pytest

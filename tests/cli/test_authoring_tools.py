@@ -1,3 +1,5 @@
+"""The commands `new` and `describe`, and the pytest plugin, help the author of a variant."""
+
 import json
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""The commands `simulate`, `check`, `test` and `list` do their jobs, and every command has help."""
+
 import json
 
 import pytest

@@ -1,9 +1,11 @@
+"""The command `score` scores each record or refuses it, and exits with the right status."""
+
 import json
 import subprocess
 import sys
 
 import pytest
-from support import ROOT, VILLAGE, command, json_lines, record
+from support import ROOT, TILEWRIGHT, VILLAGE, command, json_lines, record
 
 GAMES = ROOT / "examples/games.jsonl"
 
@@ -73,7 +75,7 @@ def test_names_stay_text():
 @pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
 def test_a_closed_pipe_gives_no_traceback(write):
     path = write((json.dumps(record(VILLAGE)) + "\n") * 5000, "many.jsonl")
-    arguments = [sys.executable, "-m", "tilewright", "score", path, "--json", "--backend", "python"]
+    arguments = [*TILEWRIGHT, "score", path, "--json", "--backend", "python"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()

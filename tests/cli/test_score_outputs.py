@@ -1,17 +1,18 @@
+"""The command `score` writes results as CSV, JSON and standings."""
+
 import csv
 import io
 import json
 import os
 import signal
 import subprocess
-import sys
 
 import jsonschema
 import pytest
 import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, ROOT, VILLAGE, command, json_lines, record
+from support import DATA, ROOT, TILEWRIGHT, VILLAGE, command, json_lines, record
 
 # Ann's village is worth 4, or 2 under the house rule; Bo's road is worth 3.
 CLOSE = record(
@@ -162,12 +163,12 @@ def test_wrong_outputs_are_refused_and_the_input_is_kept(score, tmp_path, argume
 def test_ctrl_c_leaves_the_old_file_and_no_traceback(tmp_path, write, jobs):
     write((json.dumps(CLOSE) + "\n") * 5000, "many.jsonl")
     write("old", "out.csv")
-    words = [sys.executable, "-m", "tilewright", "score", "many.jsonl", "--json", "--csv", "out.csv", "--jobs", jobs]
+    words = [*TILEWRIGHT, "score", "many.jsonl", "--json", "--csv", "out.csv", "--jobs", jobs]
     words.append("--force")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*words, "--backend", "python"], cwd=tmp_path, start_new_session=True, **pipes) as process:
         process.stdout.readline()
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        os.killpg(process.pid, signal.SIGINT)  # A terminal signals the whole process group.
         assert process.communicate()[1] == b"" and process.returncode == 130
     assert sorted(file.name for file in tmp_path.iterdir()) == ["many.jsonl", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "old"

@@ -10,9 +10,9 @@ import pytest
 import tilewright
 from hypothesis import given
 from hypothesis import strategies as st
-from saves import save_of
-from sheet_forms import as_book, as_file, as_text, rows_of, saved
 from support import DATA, VILLAGE, command, record, scored, slow
+from support.saves import save_of
+from support.sheet_forms import as_book, as_file, as_text, rows_of, saved
 from tilewright._spreadsheets.cells import content, guarded, whole_number
 
 BOARD = "id,x,y,rotation,player,figure,spot,score\nD,0,0,0,Ann,follower,ENE,10\nE,0,-1,180,Bo,,,12\n"

@@ -1,12 +1,12 @@
-"""Finished Carcassonne boards that come without their moves, as records and as sheets."""
+"""Finished Carcassonne boards are scored without their moves, from records and from sheets."""
 
 import json
 import random
 
 import pytest
 import tilewright
-from sheet_forms import as_text
 from support import DATA, EVERYTHING, ROOT, command, lines, record, scored_sheet
+from support.sheet_forms import as_text
 
 BOARD = (DATA / "format-1/board.csv").read_text()
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -35,7 +35,7 @@ def pause(tmp_path_factory):
 
 
 def played_to_the_end(rules, players, seed):
-    """The view before the final scoring, and the scores after it. Rare figures are played whenever they can be."""
+    """Returns the view before the final scoring, and the scores after it. It favours rare figures."""
     game, generator = tilewright.load(rules, backend="python").new_game(players, seed), random.Random(seed)
     while (moves := game.legal_moves()) != ["go_on"]:
         rare = [move for move in moves if move.split()[0] in ("builder", "pig", *OFFICES.values())]
@@ -47,7 +47,7 @@ def played_to_the_end(rules, players, seed):
 
 
 def figures_of(view):
-    """By cell: the owner, the word and the spot."""
+    """Returns the owner, the word and the spot of each figure, by its cell."""
     standing = [figure for figure in view["figures"] if figure["cell"]]
     return {
         tuple(f["cell"]): (f["owner"], OFFICES.get(f["state"]["role"], f["kind"]), f["spot"] or "") for f in standing

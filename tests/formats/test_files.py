@@ -1,3 +1,5 @@
+"""A file of JSON records is read however it was saved, and a broken record hides no other."""
+
 import gzip
 import json
 import tracemalloc

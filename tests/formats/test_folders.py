@@ -1,3 +1,5 @@
+"""A folder is scored in order, and the files that hold no games are named."""
+
 import gzip
 import json
 from pathlib import Path
@@ -12,7 +14,7 @@ RECORD = json.dumps(record(VILLAGE))
 
 @pytest.fixture
 def opened(caplog):
-    """The files of a folder that gave results, and what was said of the others."""
+    """Scores a folder. Returns the files that gave results, and what was said of the others."""
 
     def opened(folder, rules=None, add=None):
         caplog.clear()

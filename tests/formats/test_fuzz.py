@@ -8,8 +8,8 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from saves import save_of
 from support import DATA, VILLAGE, record, scored
+from support.saves import save_of
 
 EXAMPLES = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")), database=None)
 GAME = record(f"{VILLAGE}; draw U; place 1,0 0; follower NNW", id="a", setup=["score p1 2"], ended_early=True)

@@ -6,18 +6,17 @@ import os
 import shutil
 import stat
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import DATA, ROOT, VILLAGE, command, json_lines, record
+from support import DATA, ROOT, TILEWRIGHT, VILLAGE, command, json_lines, record
 from tilewright._formats.outputs import Output
 
 GAME = json.dumps(record(VILLAGE, players=["Ann", "Bo"], ended_early=True)) + "\n"
 PLAY = "--games 4 --seed 1 --backend python --jobs 1"
-# Each way to write a file, and a name for it.
+# These are all the ways to write a file, each with a name for that file.
 WRITERS = {
     "score game.json --backend python -o": "out.jsonl",
     "score game.json --backend python --explain -o": "out.txt",
@@ -125,7 +124,7 @@ def test_force_replaces_a_file_in_the_folder_that_holds_no_games():
 
 def test_files_that_the_shell_has_opened_count_too():
     def score(*words, **streams):
-        words = [sys.executable, "-m", "tilewright", "score", *words, "--backend", "python"]
+        words = [*TILEWRIGHT, "score", *words, "--backend", "python"]
         return subprocess.run(words, stderr=subprocess.DEVNULL, **streams).returncode
 
     with Path("game.json").open() as source:
@@ -151,7 +150,7 @@ def test_a_file_with_the_drafts_name_is_left_alone():
 
 def test_a_second_run_into_one_file_is_refused():
     words = ["simulate", "./purse.rules", "--backend", "python", "--csv", "same.csv"]
-    with subprocess.Popen([sys.executable, "-m", "tilewright", *words, "--games", str(10**9)]) as first:
+    with subprocess.Popen([*TILEWRIGHT, *words, "--games", str(10**9)]) as first:
         while first.poll() is None and not Path("same.csv.part").exists():
             time.sleep(0.02)
         second = command(*words, "--games", 5)
@@ -198,7 +197,7 @@ def test_a_pipe_is_written_into(words, name):
 def test_dev_stdout_goes_where_the_shell_has_led_it():
     Path("log").write_text("before\n")
     with Path("log").open("a") as log:
-        words = [sys.executable, "-m", "tilewright", "score", "game.json", "--csv", "/dev/stdout", "-o", "/dev/null"]
+        words = [*TILEWRIGHT, "score", "game.json", "--csv", "/dev/stdout", "-o", "/dev/null"]
         assert subprocess.run([*words, "--backend", "python"], stdout=log).returncode == 0
     assert Path("log").read_text("utf-8").startswith("before\n") and ",Ann,4," in Path("log").read_text("utf-8")
 

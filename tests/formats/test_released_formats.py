@@ -1,3 +1,5 @@
+"""Files in the released formats still open, and what is written follows the schemas."""
+
 import json
 
 import pytest

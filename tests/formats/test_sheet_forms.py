@@ -11,8 +11,8 @@ import pytest
 import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
-from support import DATA, ROOT, scored_sheet
+from support import DATA, ROOT, scored_sheet, slow
+from support.sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
 from tilewright._formats.sheets.tile_sheet import tile_table
 from tilewright._loading import build
 from tilewright._scoring import own_tiles
@@ -118,7 +118,7 @@ def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sheets")
     game = folder / "stub.rules"
     pieces = (ROOT / "rulesets/neom/pieces.rules").read_text("utf-8").split("# What a set of tiles")[0]
-    # Neom's tiles without its play, which takes longer to check.
+    # This game has Neom's tiles but not its play, which takes longer to compile.
     start = "game stub for 1 players\nzone box, seen by all\nboard city for each player: from 0,0 to 0,0\nflow game\n"
     game.write_text(f'{start}parameter tiles = "tiles.csv"\n{pieces}\ninclude tiles\n', "utf-8")
 
@@ -139,7 +139,7 @@ def clean(read):
 
 
 @pytest.mark.parametrize("form", TYPED)
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", slow(".tsv"), ".xlsx"])
 @pytest.mark.parametrize("kind", TABLES)
 def test_a_sheet_reads_the_same_however_it_was_typed(read, clean, kind, suffix, form):
     assert read(kind, as_file(TYPED[form](TABLES[kind]), suffix), suffix) == clean[kind]

@@ -1,3 +1,5 @@
+"""Sheets of tiles and of cities are read and written, and a bad cell is named."""
+
 import csv
 import io
 import json

@@ -1,3 +1,5 @@
+"""Games that people type as plain text are scored."""
+
 import gzip
 import re
 
@@ -12,7 +14,7 @@ SAMPLE = DATA / "format-1/typed.txt"
 
 @pytest.fixture
 def typed(write):
-    """A file with two header lines, so that its moves start at line 3."""
+    """Makes a typed game with two header lines, so that its moves start at line 3."""
     return lambda lines, rules="carcassonne", players="Ann, Bo": write(
         f"rules: {rules}\nplayers: {players}\n{lines}\n", "game.txt"
     )

@@ -1,3 +1,5 @@
+"""These fixtures give the lab's tests a small game, and run commands on it."""
+
 import json
 import shutil
 
@@ -7,7 +9,7 @@ from support import DATA, command
 
 @pytest.fixture
 def purse(tmp_path, monkeypatch, variant):
-    """A game small enough to work out by hand, and a variant of it, in the working directory."""
+    """Puts a game that can be worked out by hand, and a variant of it, in the working directory."""
     monkeypatch.chdir(tmp_path)
     shutil.copy(DATA / "purse.rules", tmp_path)
     variant("parameter extra = 4\nadd worth.lucky: extra when tile.points == 6", "lucky", "purse")

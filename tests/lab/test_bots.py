@@ -1,3 +1,5 @@
+"""The bots play well, use no hidden information, and can come from plugins."""
+
 import pytest
 import tilewright
 from support import command, play_randomly, played, slow

@@ -1,10 +1,12 @@
+"""The commands `compare` and `sweep` find the true differences, and report them."""
+
 import csv
 import html
 import re
 import shlex
 
 import pytest
-from support import command, json_lines
+from support import command, json_lines, slow
 
 QUICK = ("--games", 40, "--seed", 1, "--jobs", 1)
 
@@ -112,8 +114,8 @@ def test_the_table_of_tiles_counts_players(result):
     "start",
     [
         "compare ./purse.rules ./purse.rules+<b>.rules",
-        "sweep ./purse.rules+<b>.rules --vary lucky.extra=1..3",
-        "sweep ./purse.rules+<b>.rules",
+        slow("sweep ./purse.rules+<b>.rules --vary lucky.extra=1..3"),
+        slow("sweep ./purse.rules+<b>.rules"),
     ],
 )
 def test_a_report_stands_alone_and_says_how_to_repeat_it(purse, result, tmp_path, start):

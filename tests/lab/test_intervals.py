@@ -1,3 +1,5 @@
+"""The lab's intervals and tests agree with SciPy's, and are right as often as they claim."""
+
 import numpy as np
 import pytest
 from scipy import stats

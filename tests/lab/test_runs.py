@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from support import ROOT, command
+from support import ROOT, TILEWRIGHT, command
 
 GAMES = 2500
 
@@ -28,7 +28,7 @@ def long_run(purse, tmp_path):
 
     def long_run(*more, harm=None, rows="rows.csv"):
         words = ["simulate", f"{purse}+lucky.rules", "--bots", "mcts:8,random", "--games", GAMES, "--seed", 1, "--json"]
-        words = [sys.executable, "-m", "tilewright", *words, "--backend", "python", "--csv", rows, *more]
+        words = [*TILEWRIGHT, *words, "--backend", "python", "--csv", rows, *more]
         process = subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         if harm:
             draft = tmp_path / f"{rows}.part"
@@ -73,7 +73,7 @@ def test_a_run_does_not_go_on_under_changed_rules(long_run, tmp_path):
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    """A scheduler and two workers on loopback, in a folder and with a cache of their own."""
+    """Starts a scheduler and two workers on loopback, in a folder and with a cache of their own."""
     home, processes = tmp_path_factory.mktemp("cluster"), []
 
     def start(*words):

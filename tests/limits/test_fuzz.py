@@ -1,4 +1,8 @@
-"""Short, seeded runs. For long ones with new inputs: TILEWRIGHT_FUZZ=100 pytest tests/limits/test_fuzz.py"""
+"""Any rules, move or setup either works or is refused.
+
+The runs are short and seeded. For long ones with new inputs:
+TILEWRIGHT_FUZZ=100 pytest --slow tests/limits/test_fuzz.py
+"""
 
 import os
 import re

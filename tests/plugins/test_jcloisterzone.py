@@ -1,10 +1,12 @@
+"""The saved games of JCloisterZone are imported as records."""
+
 import functools
 import json
 
 import pytest
 import tilewright
-from saves import save_of
 from support import EVERYTHING, ROOT, VILLAGE, play_randomly, played, record, scored
+from support.saves import save_of
 from tilewright.plugins.carcassonne.jcloisterzone import tilewright_recognisers
 from tilewright.plugins.carcassonne.jcloisterzone.draws import drawn_in_vain
 from tilewright.plugins.carcassonne.jcloisterzone.names import TILES

@@ -1,3 +1,5 @@
+"""The commands `render` and `tiles` write pictures."""
+
 import json
 import struct
 

@@ -1,8 +1,10 @@
+"""A plugin can paint parts of a picture, and is named when it fails."""
+
 import json
 import re
 
 import pytest
-from support import DATA, ROOT, command, record
+from support import DATA, ROOT, command, record, slow
 
 PLUGIN = """
     import json, tilewright
@@ -42,9 +44,9 @@ def test_a_painter_gets_plain_data_and_what_it_leaves_stays_plain(painted):
     ("parts", "message"),
     [
         ('{"segment rail": lambda s, t: 1 / 0}', "to paint `segment rail` of the tile a (ZeroDivisionError"),
-        ('{"ground": "<rect>"}', "not well-formed XML"),
-        ('{"ground": lambda tile: 7}', "it gave 7, not SVG text or None"),
-        ('{"segmnet rail": ""}', "a picture has no part `segmnet rail`"),
+        slow('{"ground": "<rect>"}', "not well-formed XML"),
+        slow('{"ground": lambda tile: 7}', "it gave 7, not SVG text or None"),
+        slow('{"segmnet rail": ""}', "a picture has no part `segmnet rail`"),
         ("missing", "to offer its art for odd (NameError"),
     ],
 )
@@ -53,6 +55,7 @@ def test_a_failing_painter_is_named(painted, parts, message):
     assert error.startswith("The plugin `stranger` failed ") and message in error
 
 
+@pytest.mark.slow
 def test_two_painters_clash_only_over_a_part_that_is_needed(painted):
     assert painted('{"segment river": ""}', "carcassonne", "carcassonne").startswith("<svg")
     assert "each paint `segment river`" in painted('{"segment river": ""}', "carcassonne", "carcassonne+river")

@@ -1,3 +1,5 @@
+"""The picture of a position shows the view, and nothing that is hidden."""
+
 import re
 from xml.etree import ElementTree
 
@@ -16,7 +18,7 @@ def texts(svg):
 
 
 def uses(svg):
-    """Each use outside the definitions, as its place and what it shows."""
+    """Returns the place and the content of each `use` element outside the definitions."""
     root = ElementTree.fromstring(svg)
     defined = {f"#{node.get('id')}": node for node in root.find("{*}defs")}
     return [(float(u.get("x")), float(u.get("y")), defined[u.get("href")]) for u in root[-1].findall(".//{*}use")]

@@ -1,3 +1,5 @@
+"""The picture of a tile follows from its design."""
+
 import math
 from xml.etree import ElementTree
 

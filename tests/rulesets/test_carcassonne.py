@@ -1,3 +1,5 @@
+"""Carcassonne and its expansions play as JCloisterZone does."""
+
 import re
 from importlib.util import find_spec
 

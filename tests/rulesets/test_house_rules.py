@@ -1,3 +1,5 @@
+"""The house rules play soundly, alone and together, and are documented."""
+
 import random
 import re
 import subprocess
@@ -21,7 +23,7 @@ def test_games_agree_with_a_second_implementation(stored):
 
 
 def plays_soundly(items, players=3, backend="python", setup=()):
-    """One seeded game, in which rare actions are chosen as often as common ones."""
+    """Plays and checks one seeded game, in which rare actions are chosen as often as common ones."""
     generator = random.Random(str(sorted(map(str, items))[-3:]))
     game = tilewright.load(items, backend=backend).new_game(players, seed=generator.randrange(1000), setup=setup)
     first = game.view(None)

@@ -1,3 +1,5 @@
+"""Neom plays as a second implementation does, and keeps its players' secrets."""
+
 import json
 import random
 import re
@@ -7,7 +9,7 @@ import pytest
 import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, check_stored_game, command, play_randomly, played, stored_games, tile_count
+from support import DATA, check_stored_game, command, play_randomly, played, slow_except, stored_games, tile_count
 from tilewright._api.examples import examples_of
 from tilewright._loading import composed
 from tilewright._selection import select
@@ -56,8 +58,9 @@ def test_every_stand_in_tile_is_built_in_some_game():
     assert wanted == set()
 
 
-@few
-@given(players=st.integers(1, 5), seed=st.integers())
+@pytest.mark.parametrize("players", slow_except(range(1, 6), 1, 3))
+@settings(max_examples=3)
+@given(seed=st.integers())
 def test_tiles_are_conserved_nobody_is_in_debt_and_the_ledger_adds_up(players, seed):
     def check(game):
         view = game.view(None)
@@ -92,7 +95,7 @@ def test_a_view_names_no_hidden_tile_and_survives_dealing_them_anew(players, see
 def test_other_hands_and_other_picks_leave_a_view_unchanged(players, seed, first, second):
     """Two games differ only in what the others are dealt and what they pick."""
     start = tilewright.load("neom").new_game(players, manual_chance=True)
-    play_randomly(start, seed, players + 4)  # the start tiles, and the first player's anchors
+    play_randomly(start, seed, players + 4)  # This deals the start tiles and the first player's anchors.
     views = []
     for generator in (first, second):
         game, seen = start.clone(), []
@@ -110,7 +113,7 @@ def test_other_hands_and_other_picks_leave_a_view_unchanged(players, seed, first
 @given(players=st.integers(3, 5), seed=st.integers())
 def test_the_moves_of_a_step_give_the_same_game_in_any_order(players, seed):
     game = at_a_decision(players, seed, 1000)
-    again = tilewright.replay(game.record())  # in seat order, where the game had a random one
+    again = tilewright.replay(game.record())  # The record is in seat order, and the game had a random one.
     assert again._match.state == game._match.state and again.record() == game.record()
 
 

@@ -87,7 +87,7 @@ def test_the_lake_may_come_after_a_tile_that_had_no_place():
 
 
 def refusals_of_random_games(rules, seeds, moves=45):
-    """The rules that refuse a board from a game's start. Tiles are lifted and thrown away where they can be."""
+    """Returns the rules that refuse any early board of random games, which often lift or discard tiles."""
     loaded, refusals = tilewright.load(rules, backend="python"), set()
     for seed in seeds:
         game, generator = loaded.new_game(2, seed, setup=["score p1 90", "score p2 90"]), random.Random(seed)

@@ -1,3 +1,5 @@
+"""Options and events describe the moves, and tell a player only what he may know."""
+
 import json
 import pickle
 import re
@@ -74,7 +76,8 @@ def test_the_events_add_up_to_the_view_and_all_follows_the_schemas(rules, player
     for event in {event["type"]: event for event in events}.values():
         validator("event").validate(event)
     (board,) = view["boards"].values()
-    boards = enumerate(board) if rules == "neom" else [(None, board[1:])]  # the start tile is part of the set-up
+    # The start tile is part of the set-up, so it has no event.
+    boards = enumerate(board) if rules == "neom" else [(None, board[1:])]
     assert laid == {(owner, *tile["cell"]): (tile["tile"], tile["rotation"]) for owner, own in boards for tile in own}
     assert all(view["figures"][index]["cell"] == cell for index, cell in figures.items())
     assert scores == view["scores"] and events[-1]["winners"] == view["winners"]
@@ -85,7 +88,8 @@ def test_events_do_not_change_with_what_is_hidden():
     """Two hands swap a tile that neither player picks."""
     game = play_randomly(new_game("neom", 3), 1, 3)
     record = game.record()
-    left = [game.view(player)["zones"]["hand"][player]["tiles"][0] for player in (0, 2)]  # p3's and p2's at first
+    # These tiles were dealt to p3 and p2.
+    left = [game.view(player)["zones"]["hand"][player]["tiles"][0] for player in (0, 2)]
     text = json.dumps(record["moves"])
     swapped = re.sub("|".join(left), lambda name: left[1 - left.index(name[0])], text)
     unseen = [game.view(1)["zones"]["hand"][1]["tiles"][0]]

@@ -1,4 +1,4 @@
-"""What a player is told who has just moved, and tries to go on."""
+"""A player who has just moved and tries to go on is told why he cannot."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Steps in which all move at once, secret zones, bounded boards and dice, in a small drafting game."""
+"""A small drafting game tests simultaneous moves, secret zones, bounded boards and dice."""
 
 import itertools
 import pickle

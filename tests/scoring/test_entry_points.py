@@ -4,15 +4,15 @@ import base64
 import gzip
 import json
 import re
-import subprocess
-import sys
 
-import httpx
 import pytest
 import tilewright
-from saves import save_of
-from sheet_forms import as_file, rows_of
+from fastapi.testclient import TestClient
 from support import DATA, ROOT, VILLAGE, command, json_lines, record, validator
+from support.saves import save_of
+from support.sheet_forms import as_file, rows_of
+from tilewright._service.service import Service
+from tilewright._web.app import create_app
 
 STALE = {"rules_hash": "0" * 16}
 WHOLE = json_lines((ROOT / "examples/games.jsonl").read_text("utf-8"))[1]
@@ -28,13 +28,9 @@ RECORDS = [
 
 
 @pytest.fixture(scope="module")
-def http(tmp_path_factory):
-    words = ["serve", "--port", "0", "--database", tmp_path_factory.mktemp("doors") / "games.db", "--backend", "python"]
-    with subprocess.Popen([sys.executable, "-m", "tilewright", *words], stderr=subprocess.PIPE, text=True) as process:
-        url = re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
-        with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
-            yield client
-        process.kill()
+def http():
+    with TestClient(create_app(Service(backend="python")), base_url="http://localhost") as client:
+        yield client
 
 
 def engine(*requests):
@@ -43,7 +39,7 @@ def engine(*requests):
 
 
 def comparable(results, without=()):
-    """The service names a rules file without the folders above its own, and a value has no file and line."""
+    """Removes what differs by entry point: the outer folders of a rules file, and these keys of an error."""
 
     def short(data):
         return data | {"file": "/".join(re.split(r"[/\\]", data["file"])[-2:])} if "file" in data else data
@@ -58,7 +54,7 @@ def comparable(results, without=()):
 @pytest.mark.parametrize(
     "options", [{}, {"with": "village", "explain": True}, {"with": "inns"}, {"rules": "carcassonne", "with": "village"}]
 )
-def test_the_same_records_get_equal_results_at_every_door(http, tmp_path, monkeypatch, options):
+def test_the_same_records_get_equal_results_at_every_entry_point(http, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     text = "".join(json.dumps(one) + "\n" for one in RECORDS) + "{oops\n"
     (tmp_path / "games.jsonl").write_text(text, "utf-8")

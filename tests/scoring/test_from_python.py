@@ -1,4 +1,4 @@
-"""Batches and the lab from Python, with rules as text and plain callables."""
+"""Python programs can score batches and use the lab, with rules as text and with plain callables."""
 
 import json
 import pickle

@@ -1,3 +1,5 @@
+"""These fixtures call the service's operations without a server."""
+
 import random
 
 import pytest

@@ -5,8 +5,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from gates import PATIENCE, Gate
 from support import DATA, VILLAGE, record, slow
+from support.gates import PATIENCE, Gate
 from tilewright import TilewrightError, _loading
 from tilewright._compiler.code import kernel
 from tilewright._runtime.backends.python import PythonMachine
@@ -23,7 +23,7 @@ def pool():
 
 @pytest.fixture
 def new_games(write, tmp_path, monkeypatch):
-    """Small games, of which none has been compiled yet, and no two have the same code."""
+    """Writes small games that have not been compiled yet. No two have the same code."""
     monkeypatch.setenv("TILEWRIGHT_CACHE", str(tmp_path / "cache"))
     text = (DATA / "counting.rules").read_text()
     rounds = {"one": "1 to 4", "two": "1 to 5", "three": "1 to 6"}
@@ -83,7 +83,7 @@ def test_requests_for_the_same_rules_share_one_compile(start, new_games, pool, m
 def test_the_service_leaves_llvm_to_a_child_and_survives_its_end(start, new_games, monkeypatch, write):
     compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
     service = Service(new_games)
-    monkeypatch.delattr(compiler, "object_code")  # it would hold llvmlite's one lock
+    monkeypatch.delattr(compiler, "object_code")  # A compile in this process would hold llvmlite's one lock.
     assert high_was_played(start(service, rules="one", bots=BOTS))
     with monkeypatch.context() as patch:
         patch.setattr(compiler, "__file__", str(write("raise SystemExit('out of memory')", "failing.py")))

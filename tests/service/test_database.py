@@ -6,11 +6,10 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 
 import pytest
-from support import DATA, command, record
+from support import DATA, TILEWRIGHT, command, record
 from tilewright import TilewrightError
 from tilewright._service.service import Service
 
@@ -59,7 +58,7 @@ def test_a_database_of_the_first_release_becomes_private_and_takes_in_its_log(da
     with closing(sqlite3.connect(tmp_path / "games.db")) as old:
         old.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL")
         old.executescript((DATA / "format-1/games.sql").read_text())
-        for name in ("games.db", "games.db-wal"):  # as a kill left them
+        for name in ("games.db", "games.db-wal"):  # A kill would leave the files like this.
             shutil.copy(tmp_path / name, database.parent)
     assert modes(database) == {0o644}
     with closing(Service([], database, "python").tables.store):
@@ -82,7 +81,7 @@ def test_what_is_not_our_database_keeps_its_mode(database):
 @posix
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGKILL"])
 def test_a_copy_of_the_one_file_has_all_games_after_a_signal_to_the_engine(database, tmp_path, name):
-    words = [sys.executable, "-m", "tilewright", "engine", "--backend", "python", "--database", database]
+    words = [*TILEWRIGHT, "engine", "--backend", "python", "--database", database]
     with subprocess.Popen(words, text=True, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)) as engine:
         print(*[json.dumps({"op": "create", "rules": "carcassonne"})] * 3, sep="\n", file=engine.stdin, flush=True)
         made = [json.loads(engine.stdout.readline())["result"]["game"] for _ in range(3)]

@@ -1,3 +1,5 @@
+"""The command `engine` answers each line of JSON with one line."""
+
 import io
 import json
 import shutil

@@ -1,6 +1,7 @@
 """What stays in memory is bounded, and a game that has left it comes back whole."""
 
 import gc
+from collections import Counter
 
 import pytest
 from support import DATA, VILLAGE, record
@@ -13,21 +14,21 @@ from tilewright._service.service import Service
 GAME = DATA / "counting.rules"
 
 
-def alive(kind):
+def alive(*kinds):
+    """Counts the objects of each kind that this test has made and that are still alive."""
     gc.collect()
-    return sum(issubclass(type(thing), kind) for thing in gc.get_objects())
+    types = Counter(map(type, gc.get_objects()))
+    return [sum(count for own, count in types.items() if issubclass(own, kind)) for kind in kinds]
 
 
 def test_more_sets_of_rules_leave_no_more_behind(start, monkeypatch, backend):
-    gc.collect()
-    gc.freeze()  # What earlier tests have left is not counted, and does not make each collection slow.
     monkeypatch.setattr(tables, "_MAX_RUNTIMES", 3)
     service, games, counts = Service([GAME], backend="python" if backend == "python" else "auto"), [], []
     for points in range(1, 31):
         games.append(start(service, rules=f"counting+counting.points={points}", bots=["greedy", None]))
         assert games[-1]("game_pieces")["game"] == "counting"
         if points % 15 == 0:
-            counts.append([alive(kind) for kind in (runtime.Runtime, Machine, tables.Table, Expr)])
+            counts.append(alive(runtime.Runtime, Machine, tables.Table, Expr))
     assert all(later <= earlier for earlier, later in zip(*counts, strict=True)), counts
     for points, game in enumerate(games, 1):
         assert game("play", 1, move="low")["view"]["scores"] == [4 * points, points]

@@ -1,4 +1,4 @@
-"""Who may see and do what."""
+"""Each seat sees and does only what it may."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Files that are offered, and the database."""
+"""The service uses only the files that it was offered, and its games come back from the database."""
 
 import shutil
 import sqlite3

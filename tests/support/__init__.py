@@ -1,4 +1,4 @@
-"""Constants and functions that many tests share."""
+"""Many tests share these constants and functions."""
 
 from support.commands import TILEWRIGHT, command, command_in_subprocess
 from support.games import (

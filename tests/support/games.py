@@ -54,7 +54,7 @@ def stored_games(name):
 
 
 def check_stored_game(stored, backend):
-    """Every mover, number of legal moves and running score, and the totals, are as expected."""
+    """Checks every mover, number of legal moves and running score, and the totals, against the stored ones."""
     expected = stored["meta"]["expected"]
     game = tilewright.load(stored["rules"], backend=backend).new_game(stored["players"], manual_chance=True)
     for move, (mover, legal, scores) in zip(stored["moves"], expected["steps"], strict=True):

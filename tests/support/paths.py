@@ -1,4 +1,4 @@
-"""The folders that tests read from."""
+"""Tests read their files from these folders."""
 
 from pathlib import Path
 

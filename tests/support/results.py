@@ -18,7 +18,7 @@ def json_lines(text):
 
 @functools.cache
 def validator(name):
-    """For a published schema, such as `view`, or a part of one, such as `api#/$defs/state`."""
+    """Returns a validator for a published schema, such as `view`, or a part of one, such as `api#/$defs/state`."""
     files = (ROOT / "grammar").glob("*.schema.json")
     schemas = [(file.name, Resource.from_contents(json.loads(file.read_text()))) for file in files]
     file, _, part = name.partition("#")
@@ -26,7 +26,7 @@ def validator(name):
 
 
 def scored(*files, rules=None, additions=None, explain=False, jobs=1):
-    """What `score --json` gives, without a process of its own."""
+    """Returns the results that `score --json` would print."""
     return list(
         tilewright.score_files(*files, rules=rules, add=additions, explain=explain, jobs=jobs, backend="python")
     )
@@ -38,7 +38,7 @@ def entries_in(path):
 
 
 def scored_sheet(path, rules):
-    """The result of a sheet of boards; a refusal is raised, with its place."""
+    """Returns the result of a sheet of boards, or raises its refusal."""
     (entry,) = entries_in(path)
     if isinstance(entry.content, Exception):
         raise entry.content

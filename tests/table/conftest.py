@@ -1,14 +1,14 @@
-"""One server and one browser for all tests of the table."""
+"""All tests of the table share one server and one browser."""
 
 import functools
 import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from support import TILEWRIGHT, command
 from table.screen import Screen
 
 HERE = Path(__file__).parent
@@ -45,14 +45,17 @@ def browser():
 @pytest.fixture(scope="package")
 def origin(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("table")
-    command = [sys.executable, "-m", "tilewright"]
-    subprocess.run([*command, "tiles", "neom", "-o", "plain.csv"], cwd=folder, check=True, capture_output=True)
+    assert command("tiles", "neom", "-o", "plain.csv", cwd=folder).returncode == 0
     sheet = (folder / "plain.csv").read_text("utf-8")
     (folder / "marked.csv").write_text(sheet.replace("World Fair", "<img src=x onerror=alert(1)>"), "utf-8")
     options = ["--port", "0", "--backend", "python", "--database", "games.db"]
     loaded = ["--load", "marked.csv", "--load", str(HERE / "wager.rules")]
     with subprocess.Popen(
-        [*command, "serve", *options, *loaded], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        [*TILEWRIGHT, "serve", *options, *loaded],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     ) as server:
         try:
             line = server.stdout.readline()

@@ -37,7 +37,7 @@ class Screen:
         if request.url.endswith("/play"):
             self.sent.append(request.post_data_json["move"])
 
-    # The server's side, to set positions up and to compare with
+    # These methods ask the server, to set positions up and to compare the page with it.
 
     def api(self, path, body=None):
         headers = {"Authorization": f"Bearer {self.host}"} if self.host else {}
@@ -58,17 +58,16 @@ class Screen:
         self.visit(f"{self.origin}/#game={self.game}&token={self.host}")
         return created
 
-    # A person's side
+    # These methods do what a person does.
 
     def visit(self, address):
-        self.find(".game").evaluate_all(
-            "games => games.forEach(game => game.remove())"
-        )  # so as to wait for the new one
+        # The old game is removed so that we can wait for the new one.
+        self.find(".game").evaluate_all("games => games.forEach(game => game.remove())")
         self.page.goto(address)
         self.find(".game").wait_for()
 
     def settle(self):
-        """Until the page has its answers. Playwright's own waiting looks too seldom."""
+        """Waits until the page has its answers. Playwright's own waiting looks too seldom."""
         self.page.evaluate(
             """async () => {
                 while (document.querySelector(".game[aria-busy=true]")) await new Promise(go => setTimeout(go, 4));
@@ -95,7 +94,7 @@ class Screen:
         self.page.touchscreen.tap(x, y) if self.is_phone else self.page.mouse.click(x, y)
 
     def press_cell(self, x, y, within=(50, 50)):
-        """Any cell, marked or not."""
+        """Presses any cell, whether it is marked or not."""
         point = self.find(".front .above").evaluate(
             "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()",
             [100 * x + within[0], 100 * y + within[1]],
@@ -103,7 +102,7 @@ class Screen:
         self.press_at(point["x"], point["y"])
 
     def set_up(self, game, seats, variants=(), mode=None, seed=1):
-        """`seats` has a name and a bot, or "", for each."""
+        """Fills in the first screen. `seats` has a name and a bot, or "", for each seat."""
         page = self.page
         page.goto(self.origin)
         self.press(page.get_by_role("radio", name=game))
@@ -162,7 +161,7 @@ class Screen:
         }.get(argument["type"], f'.dock [data-word="{text}"]')
 
     def play_on(self, random, most=1000):
-        """As the first seat. Each action is as likely as another, however many moves it has."""
+        """Plays on as the first seat. Each action is as likely as another, however many moves it has."""
         for _ in range(most):
             moves = self.state()["moves"]
             if not moves:
@@ -181,7 +180,7 @@ class Screen:
         return [float(number) for number in self.find(".front .above").get_attribute("viewBox").split()]
 
     def sticks_out(self):
-        """The parts that are wider than the screen."""
+        """Returns the parts that are wider than the screen."""
         return self.page.evaluate(
             """width => [...document.querySelectorAll("html, main, main > *, .sheet, .buttons, .toolbar > *")]
                 .filter(part => part.getBoundingClientRect().right > width + 1

@@ -1,4 +1,4 @@
-"""On one screen, by links, and at a real table."""
+"""People can play on one screen, by links, or at a real table."""
 
 import pytest
 
@@ -24,7 +24,7 @@ def test_a_curtain_falls_between_players_with_secrets(screen):
         assert hand_on(screen) == state["view"]["zones"]["hand"][seat]["tiles"]
         screen.play(state["moves"][0], seat)
         picks.append(state["moves"][0]["arguments"][0]["value"])
-    assert len(hand_on(screen)) == 3  # Bo keeps the screen for the next step
+    assert len(hand_on(screen)) == 3  # Bo keeps the screen for the next step.
     screen.press(screen.button("Undo"))
     screen.settle()
     assert len(hand_on(screen)) == 4

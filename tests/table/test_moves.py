@@ -1,10 +1,10 @@
-"""Choosing moves, and learning why one is refused."""
+"""A player chooses moves on the page, and learns why one is refused."""
 
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-# Without the river, which would have to be drawn first.
+# The river is left out, as it would have to be drawn first.
 HOUSE_RULES = (
     "carcassonne+inns+traders+bishop+innkeeper+toll_keeper+shift_follower+relocate_tile+prisoners+sell_tile"
     "+meadow_monastery+village+dirt_road+city_segments"
@@ -136,7 +136,7 @@ def test_pan_zoom_and_fit(screen):
     mouse.move(box["x"] + 130, box["y"] + 30, steps=3)
     mouse.up()
     assert screen.view_box()[0] < fitted[0]
-    expect(screen.find(".preview")).to_have_count(0)  # a drag is no click
+    expect(screen.find(".preview")).to_have_count(0)  # A drag does not count as a click.
     panned = screen.find(".front .above").get_attribute("viewBox")
     mouse.wheel(0, -300)
     expect(screen.find(".front .above")).not_to_have_attribute("viewBox", panned)

@@ -1,4 +1,4 @@
-"""The first screen, scores, records, and other people's words."""
+"""The page sets games up, shows scores and records, and keeps other people's words as text."""
 
 import json
 import re

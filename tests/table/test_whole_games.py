@@ -1,4 +1,4 @@
-"""From the first screen to the result, by clicks and taps."""
+"""Whole games are played from the first screen to the result, by clicks and taps."""
 
 from random import Random
 

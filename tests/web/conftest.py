@@ -1,14 +1,16 @@
+"""The tests of a module share one server, which runs in a process of its own."""
+
 import re
 import subprocess
-import sys
 
 import httpx
 import pytest
+from support import TILEWRIGHT
 
 
 class Server:
     def __init__(self, database, *more):
-        self.words = [sys.executable, "-m", "tilewright", "serve", "--port", "0", "--database", database, *more]
+        self.words = [*TILEWRIGHT, "serve", "--port", "0", "--database", database, *more]
         self.start()
 
     def start(self):

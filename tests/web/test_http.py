@@ -1,3 +1,5 @@
+"""The HTTP API has the documented statuses, admits only the right pages, and sends updates."""
+
 import json
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""The server loses no move when requests race or when it is killed."""
+
 import itertools
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +26,7 @@ def test_a_race_plays_one_move(server):
 @pytest.mark.slow
 def test_fifty_games_at_once_lose_no_move_even_to_a_kill(server, variant):
     server.kill()
-    server.words += ["--load", variant("replace tile.count with 1")]  # for shorter games
+    server.words += ["--load", variant("replace tile.count with 1")]  # This makes the games shorter.
     server.start()
     games = [server.create(rules="carcassonne+mine") for _ in range(GAMES)]
     acknowledged = [[] for _ in games]
@@ -57,7 +59,8 @@ def test_fifty_games_at_once_lose_no_move_even_to_a_kill(server, variant):
     server.start()
     for number, moves in enumerate(acknowledged):
         kept = stored(number)
-        assert kept[: len(moves)] == moves and len(kept) <= len(moves) + 1  # one may have been stored but not answered
+        # One move may have been stored but not answered.
+        assert kept[: len(moves)] == moves and len(kept) <= len(moves) + 1
         moves[:] = kept
     with ThreadPoolExecutor(GAMES) as pool:
         list(pool.map(play, range(GAMES)))

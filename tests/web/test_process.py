@@ -1,4 +1,4 @@
-"""The server's socket, its threads, and its end."""
+"""The server answers without delay, keeps a thread free, and ends cleanly."""
 
 import asyncio
 import os
@@ -9,7 +9,8 @@ from contextlib import closing
 
 import httpx
 import pytest
-from gates import PATIENCE, Gate
+from support import slow
+from support.gates import PATIENCE, Gate
 from tilewright import TilewrightError
 from tilewright._cli.serving import _listening
 from tilewright._service.service import Service
@@ -43,7 +44,7 @@ def test_a_crowd_that_waits_for_a_compile_leaves_a_thread_for_others(monkeypatch
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGTERM", slow("SIGINT"), slow("SIGKILL")])
 def test_a_copy_of_the_one_file_has_all_moves_after_a_signal(server, tmp_path, name):
     game, (first, *_) = server.create(rules="carcassonne")
     due = server.client.get(f"{game}/moves", headers=first).json()

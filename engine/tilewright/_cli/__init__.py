@@ -1,4 +1,7 @@
-"""The command line. Exit status: 0 all well; 1 input was refused or a check failed; 2 wrong usage or bad rules."""
+"""This package is the command line.
+
+It exits with 0 if all is well, 1 if an input was refused or a check failed, and 2 for wrong usage or bad rules.
+"""
 
 from __future__ import annotations
 
@@ -10,17 +13,19 @@ import sys
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # starting and compiling make many objects and little garbage
+    """Run the command that `sys.argv` names, and exit with its status."""
+    gc.set_threshold(50_000)  # Starting and compiling make many objects and little garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name must not stop a batch on a narrow code page
+            # A player's name must not stop a batch on a console that cannot show it.
+            stream.reconfigure(errors="backslashreplace")
     try:
         try:
             from tilewright._cli.app import app
 
             app(prog_name="tilewright")
         finally:
-            gc.freeze()  # so that Python does not look through them all as it exits
+            gc.freeze()  # This saves Python from looking through every object as it exits.
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)

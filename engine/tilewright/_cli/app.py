@@ -1,4 +1,4 @@
-"""The commands, put together."""
+"""Puts the commands together into one program."""
 
 from __future__ import annotations
 

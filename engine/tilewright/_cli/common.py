@@ -1,4 +1,4 @@
-"""Options and output that the commands share."""
+"""The commands share these options and ways to print."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -39,8 +39,8 @@ RulesArgument = Annotated[
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Turns the library's errors and warnings into sentences on standard error."""
-    log, handler = logging.getLogger("tilewright"), _Telling()
+    """Turn the library's errors and warnings into sentences on standard error."""
+    log, handler = logging.getLogger("tilewright"), _StandardErrorHandler()
     log.addHandler(handler)
     try:
         yield
@@ -53,20 +53,22 @@ def plain_errors() -> Iterator[None]:
         log.removeHandler(handler)
 
 
-class _Telling(logging.Handler):
+class _StandardErrorHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         tell(record.getMessage())
 
 
 def tell(message: str) -> None:
+    """Print a message on standard error, with its control characters escaped."""
     print(harmless(message), file=sys.stderr)
 
 
 def show(text: str = "") -> None:
+    """Print text on standard output, with its control characters escaped."""
     print(harmless(text))
 
 
-def show_json(value: Any) -> None:
+def show_json(value: object) -> None:
     sys.stdout.write(json.dumps(value) + "\n")
 
 
@@ -75,7 +77,7 @@ def show_table(headers: Iterable[str], rows: Iterable[Iterable[object]], numeric
 
 
 def short_path(file: str) -> str:
-    """From the working directory if it lies beneath, and otherwise by its folder and name."""
+    """Return the path from the working directory if the file lies beneath it, or else its folder and name."""
     path = Path(file)
     is_near = path.is_relative_to(Path.cwd()) and "site-packages" not in path.parts
     return path.relative_to(Path.cwd()).as_posix() if is_near else "/".join(path.parts[-2:])

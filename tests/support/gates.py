@@ -2,7 +2,7 @@
 
 import threading
 
-PATIENCE = 300  # seconds; only a failing test waits for them
+PATIENCE = 300  # Only a failing test waits for this many seconds.
 
 
 class Gate:

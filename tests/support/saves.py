@@ -17,7 +17,7 @@ BRINGS = {
 
 
 def save_of(record, follows_draws=False, version="5.12.0"):
-    """With `follows_draws`, its random numbers lead to its draws, as in a real save."""
+    """Returns a record as a save. With `follows_draws`, its random numbers lead to its draws, as in a real save."""
     used = [BRINGS[name] for name in record["rules"].split("+") if name in BRINGS]
     start = "RI/s" if "+river" in record["rules"] else "BA/RCr"
     bag = sorted(tile for name, _ in used for tile, (_, copies) in TILES[name].items() for _ in range(copies))
