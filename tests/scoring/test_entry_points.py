@@ -1,13 +1,14 @@
 """The command, Python, `engine` and HTTP have one scorer behind them."""
 
+import asyncio
 import base64
 import gzip
 import json
 import re
 
+import httpx
 import pytest
 import tilewright
-from fastapi.testclient import TestClient
 from support import DATA, ROOT, VILLAGE, command, json_lines, record, validator
 from support.saves import save_of
 from support.sheet_forms import as_file, rows_of
@@ -28,9 +29,15 @@ RECORDS = [
 
 
 @pytest.fixture(scope="module")
-def http():
-    with TestClient(create_app(Service(backend="python")), base_url="http://localhost") as client:
-        yield client
+def post():
+    """Sends a request to the web application, which needs no server for that, and returns the answer's JSON."""
+    transport = httpx.ASGITransport(create_app(Service(backend="python")))
+
+    async def answer(path, fields):
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            return (await client.post(path, json=fields)).json()
+
+    return lambda path, fields: asyncio.run(answer(path, fields))
 
 
 def engine(*requests):
@@ -54,7 +61,7 @@ def comparable(results, without=()):
 @pytest.mark.parametrize(
     "options", [{}, {"with": "village", "explain": True}, {"with": "inns"}, {"rules": "carcassonne", "with": "village"}]
 )
-def test_the_same_records_get_equal_results_at_every_entry_point(http, tmp_path, monkeypatch, options):
+def test_the_same_records_get_equal_results_at_every_entry_point(post, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     text = "".join(json.dumps(one) + "\n" for one in RECORDS) + "{oops\n"
     (tmp_path / "games.jsonl").write_text(text, "utf-8")
@@ -65,7 +72,7 @@ def test_the_same_records_get_equal_results_at_every_entry_point(http, tmp_path,
     printed = json_lines(command("score", "games.jsonl", "--json", "--backend", "python", *words).stdout)
     assert list(tilewright.score_files("games.jsonl", **keywords)) == printed
     by_engine = [answer["result"]["results"] for answer in engine(*({"op": "score", **one} for one in requests))]
-    by_http = [http.post("/api/score", json=one).json()["results"] for one in requests]
+    by_http = [post("/api/score", one)["results"] for one in requests]
     assert by_engine == by_http and by_http[0] == comparable(printed)
     one_by_one = [tilewright.score(one, **keywords) for one in RECORDS]
     assert by_http[1] == comparable(one_by_one) == comparable(printed[:-1], without=("file", "line"))
@@ -81,7 +88,7 @@ def test_the_same_records_get_equal_results_at_every_entry_point(http, tmp_path,
 
 
 @pytest.mark.parametrize("name", ["typed.txt", "totals.csv", "totals.xlsx", "cities.csv", "game.jcz", "games.gz"])
-def test_the_service_reads_every_format_that_the_command_reads(http, tmp_path, name):
+def test_the_service_reads_every_format_that_the_command_reads(post, tmp_path, name):
     totals = (DATA / "format-1/totals.csv").read_text("utf-8")
     data = {
         "typed.txt": (DATA / "format-1/typed.txt").read_text("utf-8").encode("utf-16"),
@@ -92,14 +99,14 @@ def test_the_service_reads_every_format_that_the_command_reads(http, tmp_path, n
         "games.gz": gzip.compress(json.dumps(RECORDS[:2]).encode()),
     }[name]
     (tmp_path / name).write_bytes(data)
-    answer = http.post("/api/score", json={"base64": base64.b64encode(data).decode(), "name": name, "with": "village"})
+    answer = post("/api/score", {"base64": base64.b64encode(data).decode(), "name": name, "with": "village"})
     expected = list(tilewright.score_files(tmp_path / name, add="village", backend="python"))
-    assert answer.json()["results"] == expected and all("scores" in result for result in expected)
+    assert answer["results"] == expected and all("scores" in result for result in expected)
 
 
-def test_a_file_in_a_request_keeps_to_the_limits_and_names_no_file(http):
+def test_a_file_in_a_request_keeps_to_the_limits_and_names_no_file(post):
     def answer(**fields):
-        return http.post("/api/score", json=fields).json()
+        return post("/api/score", fields)
 
     for fields in ({}, {"records": [], "content": ""}, {"base64": "a"}):
         assert answer(**fields)["error"]["code"] == "invalid"
@@ -110,10 +117,10 @@ def test_a_file_in_a_request_keeps_to_the_limits_and_names_no_file(http):
     assert "unpacks to over" in packed["error"]["message"]
 
 
-def test_a_game_that_goes_on_from_a_stale_record_is_warned_of(http):
-    created = http.post("/api/games", json={"record": record(VILLAGE, **STALE)}).json()
+def test_a_game_that_goes_on_from_a_stale_record_is_warned_of(post):
+    created = post("/api/games", {"record": record(VILLAGE, **STALE)})
     assert "The rules have changed" in created["warnings"][0] and validator("api#/$defs/created").is_valid(created)
-    assert "warnings" not in http.post("/api/games", json={"record": record(VILLAGE)}).json()
+    assert "warnings" not in post("/api/games", {"record": record(VILLAGE)})
 
 
 def test_the_types_have_the_keys_of_the_schema():
