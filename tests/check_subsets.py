@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from tilewright import RulesError
-from tilewright._loading import checked_rules
+from tilewright._compiler.pipeline import checked_rules
 from tilewright._selection import select
 from tilewright._workers.pool import in_chunks
 

@@ -11,7 +11,8 @@ import pytest
 from tilewright._errors import Problem, RulesError
 
 if TYPE_CHECKING:
-    from tilewright._api.examples import Examiner, Example
+    from tilewright._api.examples import ExampleRunner
+    from tilewright._loading.examples import Example
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -23,9 +24,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 class RulesFile(pytest.File):
+    """A rules file. Its tests are its own examples."""
+
     def collect(self) -> Iterator[pytest.Item]:
-        from tilewright._api.examples import Examiner, examples_of
-        from tilewright._loading import build, completed, composed
+        from tilewright._api.examples import ExampleRunner
+        from tilewright._loading import build, completed
+        from tilewright._loading.examples import examples_of
         from tilewright._plugins import catalogue, header_of
         from tilewright._selection import select
 
@@ -34,31 +38,31 @@ class RulesFile(pytest.File):
         is_installed = any(offer.path == path for offer in catalogue().offers)
         try:
             selection = select([header[1], header[2]] if header and is_installed else [path])
-            examples = [
-                example for example in examples_of(composed(selection)) if header and example.module == header[1]
-            ]
+            examples = [example for example in examples_of(selection) if header and example.module == header[1]]
             if not examples:
-                build(completed(selection))  # no example would show its mistakes
+                build(completed(selection))  # Without an example, nothing else would show the file's mistakes.
         except RulesError as error:
             raise self.CollectError(str(error)) from None
-        examiner = Examiner(examples, "python")
+        runner = ExampleRunner(examples, "python")
         for example in examples:
-            yield ExampleItem.from_parent(self, name=example.title, example=example, examiner=examiner)
+            yield ExampleItem.from_parent(self, name=example.title, example=example, runner=runner)
 
 
 class ExampleItem(pytest.Item):
-    def __init__(self, *, example: Example, examiner: Examiner, **options: Any) -> None:
+    """One example, as a test."""
+
+    def __init__(self, *, example: Example, runner: ExampleRunner, **options: Any) -> None:
         super().__init__(**options)
         self.example = example
-        self.examiner = examiner
+        self.runner = runner
 
     def runtest(self) -> None:
         from tilewright._cli.ledger import ledger_text
 
-        if failure := self.examiner.run(self.example):
+        if failure := self.runner.run(self.example):
             ledger = f"\n{ledger_text(failure.ledger)}" if failure.ledger else ""
             pytest.fail(f"{Problem(failure.message, failure.place)}{ledger}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        place = self.example.node.place
+        place = self.example.place
         return Path(place.file), place.line - 1, self.example.title

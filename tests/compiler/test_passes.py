@@ -14,7 +14,7 @@ from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.primitives import FITTING_LOOKS, PROBE
 from tilewright._compiler.ir.printer import as_text
 from tilewright._compiler.ir.traversal import descendants
-from tilewright._loading import checked_rules
+from tilewright._compiler.pipeline import checked_rules
 from tilewright._selection import select
 
 MARKERS = (nodes.Term, nodes.Condition, nodes.Sentence, nodes.Applies, nodes.Added)

@@ -17,7 +17,7 @@ def test_the_order_of_items_never_matters():
 def test_setting_a_parameter_enables_its_variant_and_needs_no_new_code():
     assert city_pays("village.knight_points=9") == 9
     first, second = (tilewright.load(f"carcassonne+village.knight_points={n}", backend="python") for n in (1, 9))
-    assert first._runtime.program.code.source == second._runtime.program.code.source
+    assert first._runtime.program.code.digest == second._runtime.program.code.digest
 
 
 @pytest.mark.parametrize(

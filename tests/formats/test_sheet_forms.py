@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DATA, ROOT, scored_sheet, slow
 from support.sheet_forms import as_book, as_file, as_text, is_number, rows_of, saved
+from tilewright._compiler import extra_tiles
 from tilewright._formats.sheets.tile_sheet import tile_table
 from tilewright._loading import build
-from tilewright._scoring import own_tiles
 from tilewright._selection import select
 from tilewright._spreadsheets.cells import guarded
 from tilewright._spreadsheets.tables import read_sheet
@@ -277,8 +277,8 @@ def test_further_city_sheets_compile_nothing_and_score_as_if_they_did(read, clea
     del rows[1::5]
     # An effect is code, so this sheet is compiled by itself.
     with_effect = read("cities", as_text([[*header, "effect"], [*first, "add tile_points: 5"], *rows]).encode())
-    monkeypatch.delattr(own_tiles, "compiled")
-    monkeypatch.delattr(own_tiles, "checked_rules")
+    monkeypatch.delattr(extra_tiles, "compiled")
+    monkeypatch.delattr(extra_tiles, "check")
     ann, zoe = read("cities", as_text([header, first, *rows]).encode())["scores"]
     assert with_effect["scores"] == [ann + 5, zoe] and ann != clean["cities"]["scores"][0]
     assert read("cities", as_file(TABLES["cities"], ".csv")) == clean["cities"]

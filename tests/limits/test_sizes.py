@@ -26,7 +26,7 @@ GO = "action go at turn: n = 1\n"
 TOO_LARGE = {
     "file": ("#\n" * 500_001, "more than 1,000,000 bytes"),
     "line": ("#" * 10_001, "more than 10,000 characters"),
-    "brackets": ("define x = " + "(" * 101 + "1" + ")" * 101, "nested too deeply"),
+    "brackets": (GO + "define x = " + "(" * 101 + "1" + ")" * 101, "nested too deeply"),
     "lists of lists": (chain("define d0 = [1]", "define d{this} = d{that} + d{that}", "n = count d40"), "too large"),
     "chain": (chain("define d0 = n", "define d{this} = d{that} + 1", "n = d600", 600), "too deeply"),
     "brackets in code": (

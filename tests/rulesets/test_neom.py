@@ -10,8 +10,7 @@ import tilewright
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DATA, check_stored_game, command, play_randomly, played, slow_except, stored_games, tile_count
-from tilewright._api.examples import examples_of
-from tilewright._loading import composed
+from tilewright._loading.examples import examples_of
 from tilewright._selection import select
 
 TILES = json.loads(command("tiles", "neom", "--json").stdout)
@@ -38,7 +37,7 @@ def test_the_stand_in_set_has_its_decks():
 
 
 def test_each_effect_has_an_example():
-    titles = [example.title for example in examples_of(composed(select("neom")))]
+    titles = [example.title for example in examples_of(select("neom"))]
     assert {tile["name"] for tile in TILES if "effect" in tile} <= {title.split(":")[0] for title in titles}
 
 

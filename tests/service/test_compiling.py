@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import DATA, VILLAGE, record, slow
 from support.gates import PATIENCE, Gate
-from tilewright import TilewrightError, _loading
+from tilewright import TilewrightError
+from tilewright._compiler import pipeline
 from tilewright._compiler.code import kernel
 from tilewright._runtime.backends.python import PythonMachine
 from tilewright._service.service import Service
@@ -40,7 +41,7 @@ def test_other_games_go_on_during_a_compile(stage, start, new_games, pool, monke
         compiler = pytest.importorskip("tilewright._runtime.backends.llvm_compiler")
         owner, name = compiler, "object_code_from_child"
     else:
-        owner, name = (_loading, "compiled") if stage == "rules" else (PythonMachine, "translate")
+        owner, name = (pipeline, "compiled") if stage == "rules" else (PythonMachine, "translate")
     service = Service(new_games)
     running = start(service, rules="two")
 
@@ -72,7 +73,7 @@ def test_a_bot_thinks_in_python_while_the_compilers_are_busy(start, new_games, p
 
 def test_requests_for_the_same_rules_share_one_compile(start, new_games, pool, monkeypatch, backend):
     service = Service(new_games, backend=backend)
-    with Gate(monkeypatch, _loading, "compiled") as gate:
+    with Gate(monkeypatch, pipeline, "compiled") as gate:
         games = [pool.submit(start, service, rules="one", bots=BOTS) for _ in range(6)]
         gate.wait()
     assert all(high_was_played(game.result(PATIENCE)) for game in games)

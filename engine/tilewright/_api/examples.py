@@ -4,168 +4,136 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from tilewright._api.game import Game
-from tilewright._compiler.compose.modules import Composition, Declaration
-from tilewright._compiler.syntax.node import Node
-from tilewright._errors import IllegalMove, Place, RulesError, TilewrightError, listing, mistake, suggestion
-from tilewright._loading import checked_rules, compiled
-from tilewright._runtime.explain.trace import Entry, Tracer
+from tilewright._data.ledger import LedgerEntry
+from tilewright._errors import IllegalMove, Place, RulesError, TilewrightError, listing, suggestion
+from tilewright._loading.examples import (
+    Example,
+    Expectation,
+    ExpectRefusal,
+    ExpectScores,
+    ExpectThat,
+    ExpectWinners,
+    Finish,
+    Formula,
+    PlayMove,
+    Step,
+    build_with_questions,
+)
+from tilewright._runtime.explain.trace import Tracer
 from tilewright._runtime.match import Match
 from tilewright._runtime.record_reader import RecordReader
 from tilewright._runtime.runtime import runtime_for
 from tilewright._runtime.state_reader import StateReader
-from tilewright._selection import Selection, select
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    module: str
-    title: str
-    node: Node
-    selection: Selection  # its own module and what that needs, whatever else is being tested
+from tilewright._selection import Selection
 
 
 @dataclass(slots=True)
 class Failure:
+    """Why an example has failed. If an expectation was not met, the ledger shows the game's payments."""
+
     place: Place
     message: str
-    ledger: list[Entry] = field(default_factory=list)
+    ledger: list[LedgerEntry] = field(default_factory=list)
 
 
 class _Unmet(Exception):
-    pass
+    """An expectation is not met."""
 
 
-def examples_of(composition: Composition) -> list[Example]:
-    """Those of the modules that were named, and of what these use."""
-    selection, modules = composition.selection, composition.modules
-    named = {*selection.names, *(module for module, _, _ in selection.settings)}
-    named |= {name for name, module in modules.items() if module.path in selection.files}
-    while more := {used.text for name in named for used in modules[name].named_by("uses")} - named:
-        named |= more
-    return [_example(line, composition) for line in composition.of_kind("example") if line.home.module in named]
-
-
-def _example(line: Declaration, composition: Composition) -> Example:
-    needed = [composition.modules[name] for name in line.home.visible]
-    selection = select([module.item for module in needed])
-    # A file that a parameter brings in may hold the very examples.
-    files = [s for s in composition.selection.settings if s[0] in line.home.visible and isinstance(s[2], Path)]
-    selection = selection.adding(Selection(settings=tuple(files)))
-    for also in line.node[1]:
-        if also.kind == "also":
-            try:
-                selection = selection.adding(select(also[0].text, confined_to=Path(also.place.file).parent))
-            except TilewrightError as error:
-                raise mistake(str(error), also[0].place) from None
-    return Example(line.home.module, line.node[0].text, line.node, selection)
-
-
-class Examiner:
-    """Runs examples. The claims of all that share their rules are compiled together."""
+class ExampleRunner:
+    """Runs examples. The claims of all examples that share their rules are compiled together."""
 
     def __init__(self, examples: Iterable[Example], backend: str) -> None:
-        self.backend = backend
-        self.claims: defaultdict[Selection, list[Node]] = defaultdict(list)
+        self._backend = backend
+        self._claims: defaultdict[Selection, list[Formula]] = defaultdict(list)
         for example in examples:
-            self.claims[example.selection] += [line[0] for line in example.node[1] if line.kind == "expect_that"]
-        self.tracers: dict[Selection, Tracer | None] = {}
+            self._claims[example.selection] += [step.claim for step in example.steps if isinstance(step, ExpectThat)]
+        self._tracers: dict[Selection, Tracer | None] = {}
 
     def run(self, example: Example) -> Failure | None:
-        lines = example.node[1]
-        place = example.node.place
-        reader = None
+        place, reader = example.place, None
         try:
-            if not any(line.kind.startswith("expect") for line in lines):
+            if not any(isinstance(step, Expectation) for step in example.steps):
                 raise _Unmet("This example expects nothing. Add a line such as `expect scores 4, 0`.")
-            runtime = runtime_for(example.selection, self.backend)
+            runtime = runtime_for(example.selection, self._backend)
             fewest, most = runtime.program.players
-            players = next((line[0].integer() for line in lines if line.kind == "players"), min(max(2, fewest), most))
-            setup = [text for line in lines if line.kind == "setup" for text, _ in _texts(line)]
-            reader = RecordReader(Match(runtime, players, None, tuple(setup)))
-            for line in lines:
-                place = line.place
-                if line.kind == "play":
-                    for text, place in _texts(line):  # noqa: B007 - the place is for a failure
-                        reader.read(text)
-                elif line.kind == "finish":
-                    reader.end_early()
-                elif line.kind.startswith("expect"):
-                    twin = RecordReader(copy.copy(reader.match), reader.number)
-                    if line.kind == "expect_that":
-                        twin.take_defaults()
-                        self.expect_that(line[0], twin.match, example.selection)
-                    else:
-                        _expect(line, twin)
+            players = min(max(2, fewest), most) if example.players is None else example.players
+            reader = RecordReader(Match(runtime, players, None, example.setup))
+            for step in example.steps:
+                place = step.place
+                self._take(step, reader, example.selection)
         except (_Unmet, TilewrightError) as error:
             return Failure(place, str(error), _ledger(reader) if isinstance(error, _Unmet) else [])
         return None
 
-    def expect_that(self, claim: Node, match: Match, selection: Selection) -> None:
-        claims = self.claims[selection]
-        if selection not in self.tracers:
-            self.tracers[selection] = None
-            with suppress(RulesError):  # the claim with the mistake will fail by itself
-                self.tracers[selection] = _asking(selection, list(map(_as_truth, claims)))
-        shared = self.tracers[selection]
-        tracer, number = (shared, claims.index(claim)) if shared else (_asking(selection, [_as_truth(claim)]), 0)
-        state = list(match.state)
-        if tracer.machine.call(f"question_{number}", state):
+    def _take(self, step: Step, reader: RecordReader, selection: Selection) -> None:
+        match step:
+            case PlayMove():
+                reader.read(step.move)
+            case Finish():
+                reader.end_early()
+            case ExpectRefusal():
+                _expect_refusal(step, _copy_of(reader))
+            case ExpectScores():
+                _expect_scores(step, _after_defaults(reader))
+            case ExpectWinners():
+                winners = sorted(f"p{player + 1}" for player in Game(_after_defaults(reader)).winners)
+                _compare("winners", sorted(name.lower() for name in step.winners), winners)
+            case ExpectThat():
+                self._expect_that(step, _after_defaults(reader), selection)
+
+    def _expect_that(self, step: ExpectThat, match: Match, selection: Selection) -> None:
+        claims = self._claims[selection]
+        if selection not in self._tracers:
+            self._tracers[selection] = None
+            with suppress(RulesError):  # The claim with the mistake then fails by itself, and the others still run.
+                self._tracers[selection] = _tracer(selection, claims, are_conditions=True)
+        shared = self._tracers[selection]
+        tracer = shared or _tracer(selection, [step.claim], are_conditions=True)
+        if tracer.answer(claims.index(step.claim) if shared else 0, match.state):
             return
-        if claim.kind not in ("is_same", "compare"):
+        if not step.sides:
             raise _Unmet("This does not hold.")
-        tracer = _asking(selection, [claim[0], claim[2]])
-        reading = StateReader(tracer.notation, state)
-        sides = [
-            reading.words(kind, tracer.machine.call(f"question_{n}", state))
-            for n, kind in enumerate(tracer.program.questions)
-        ]
+        tracer = _tracer(selection, step.sides, are_conditions=False)
+        state = StateReader(tracer.notation, match.state)
+        types = enumerate(tracer.program.questions)
+        sides = [state.words(side_type, tracer.answer(index, match.state)) for index, side_type in types]
         raise _Unmet(f"This does not hold: the two sides are {listing(sides)}.")
 
 
-def _asking(selection: Selection, questions: list[Node]) -> Tracer:
-    return Tracer(compiled(checked_rules(selection, questions=questions), "trace"), selection)
+def _tracer(selection: Selection, formulas: Sequence[Formula], are_conditions: bool) -> Tracer:
+    return Tracer(build_with_questions(selection, formulas, are_conditions), selection)
 
 
-def _as_truth(claim: Node) -> Node:
-    return Node("and", claim.place, (claim,))
+def _copy_of(reader: RecordReader) -> RecordReader:
+    """An expectation works on a copy of the game, so that it changes nothing for the lines after it."""
+    return RecordReader(copy.copy(reader.match), reader.number)
 
 
-def _ledger(reader: RecordReader | None) -> list[Entry]:
-    if reader is None:
-        return []
-    reader.take_defaults()
-    return Game(reader.match).ledger
+def _after_defaults(reader: RecordReader) -> Match:
+    twin = _copy_of(reader)
+    twin.take_defaults()
+    return twin.match
 
 
-def _texts(line: Node) -> Iterator[tuple[str, Place]]:
-    for written in line[0]:
-        place, column = written.place, written.place.column
-        for text in written.text.split(";"):
-            if text.strip():
-                yield text.strip(), Place(place.file, place.line, column + len(text) - len(text.lstrip()), place.text)
-            column += len(text) + 1
+def _ledger(reader: RecordReader | None) -> list[LedgerEntry]:
+    return Game(_after_defaults(reader)).ledger if reader else []
 
 
-def _expect(line: Node, reader: RecordReader) -> None:
-    if line.kind == "expect_refusal":
-        _expect_refusal(line[0].dotted(), line[1].text, reader)
-        return
-    reader.take_defaults()
-    game = Game(reader.match)
-    if line.kind == "expect_scores":
-        known = reader.match.runtime.program.categories
-        if line[1] and line[1].text not in known:
-            raise _Unmet(f"There is no category `{line[1].text}`.{suggestion(line[1].text, known)}")
-        actual = reader.match.reading().by_seat("category_score", known.index(line[1].text)) if line[1] else game.scores
-        _compare("scores", [str(number.integer()) for number in line[0]], list(map(str, actual)))
+def _expect_scores(step: ExpectScores, match: Match) -> None:
+    known = match.runtime.program.categories
+    if step.category is None:
+        actual = Game(match).scores
+    elif step.category in known:
+        actual = match.state_reader().points_in(known.index(step.category))
     else:
-        _compare("winners", sorted(name.text.lower() for name in line[0]), sorted(f"p{p + 1}" for p in game.winners))
+        raise _Unmet(f"There is no category `{step.category}`.{suggestion(step.category, known)}")
+    _compare("scores", list(map(str, step.scores)), list(map(str, actual)))
 
 
 def _compare(what: str, expected: list[str], actual: list[str]) -> None:
@@ -173,11 +141,11 @@ def _compare(what: str, expected: list[str], actual: list[str]) -> None:
         raise _Unmet(f"Expected the {what} {', '.join(expected)}, but they are {', '.join(actual) or 'nobody yet'}.")
 
 
-def _expect_refusal(rule: str, move: str, reader: RecordReader) -> None:
+def _expect_refusal(step: ExpectRefusal, reader: RecordReader) -> None:
     try:
-        reader.read(move)
+        reader.read(step.move)
     except IllegalMove as error:
-        if not f".{error.refusal.rule}".endswith(f".{rule}"):
-            raise _Unmet(f"Expected a refusal by `{rule}`, but it is: {error.refusal}") from None
+        if not f".{error.refusal.rule}".endswith(f".{step.rule}"):
+            raise _Unmet(f"Expected a refusal by `{step.rule}`, but it is: {error.refusal}") from None
     else:
-        raise _Unmet(f"Expected a refusal by `{rule}`, but `{move}` is legal.")
+        raise _Unmet(f"Expected a refusal by `{step.rule}`, but `{step.move}` is legal.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -32,21 +32,21 @@ def _quick(backend: Backend) -> str:
     return "native" if backend is Backend.native else "python"
 
 
-def whole(selection: Selection) -> Selection:
-    """A variant on its own brings its game and prerequisites; rules that name a game are taken as they are."""
+def with_its_game(selection: Selection) -> Selection:
+    """Return a lone variant with its game and prerequisites. Rules that name a game are taken as they are."""
     from tilewright._loading import completed
     from tilewright._plugins import catalogue
 
     return selection if set(selection.names) & set(catalogue().games()) else completed(selection)
 
 
-def _problem_data(problem: Problem) -> dict[str, Any]:
+def _problem_data(problem: Problem) -> dict[str, object]:
     place = asdict(problem.place) if problem.place else {}
     return {"message": problem.message, **place, "related": [asdict(other) for other in problem.related]}
 
 
 def _starting_problems(runtime: Runtime) -> list[Problem]:
-    """A game that starts for some numbers of players gets a warning for the others."""
+    """Return a warning for each number of players with which a game does not start. It must start with some."""
     fewest, most = runtime.program.players
     errors = {}
     for players in range(fewest, most + 1):
@@ -70,7 +70,7 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
     from tilewright._runtime.runtime import runtime_for
 
     try:
-        runtime = runtime_for(whole(select(rules)), _quick(backend))
+        runtime = runtime_for(with_its_game(select(rules)), _quick(backend))
         program = runtime.program
         warnings = [*program.warnings, *_starting_problems(runtime)]
     except RulesError as error:
@@ -84,7 +84,7 @@ def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacke
         return
     for warning in warnings:
         tell(str(Problem(f"warning: {warning.message}", warning.place, warning.related)))
-    show(f"{'+'.join(program.modules)}: no mistakes found; {counted(program.sizes['TILE_COUNT'], 'tile')}.")
+    show(f"{'+'.join(program.modules)}: no mistakes found; {counted(program.tile_count, 'tile')}.")
 
 
 def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:
@@ -92,20 +92,21 @@ def test(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBacken
 
     Example: tilewright test village
     """
-    from tilewright._api.examples import Examiner, examples_of
-    from tilewright._loading import build, composed
+    from tilewright._api.examples import ExampleRunner
+    from tilewright._loading import build
+    from tilewright._loading.examples import examples_of
     from tilewright._runtime.runtime import chosen_backend
 
     with plain_errors():
         selection = select(rules)
-        build(whole(selection))
-        examples = examples_of(composed(selection))
+        build(with_its_game(selection))
+        examples = examples_of(selection)
         engine = chosen_backend(_quick(backend))
     outcomes = []
-    examiner = Examiner(examples, engine)
+    runner = ExampleRunner(examples, engine)
     for example in examples:
-        failure = examiner.run(example)
-        place = failure.place if failure else example.node.place
+        failure = runner.run(example)
+        place = failure.place if failure else example.place
         outcome = {"variant": example.module, "title": example.title, "status": "failed" if failure else "passed"}
         details = {"message": failure.message, "ledger": failure.ledger} if failure else {}
         outcomes.append({**outcome, "file": place.file, "line": place.line, **details})
@@ -131,14 +132,14 @@ def list_rules(as_json: JsonOption = False) -> None:
 
     Example: tilewright list
     """
-    from tilewright._compiler.compose.summary import summary_of
+    from tilewright._loading.summaries import summary_of
     from tilewright._plugins import catalogue
 
     problems = list(catalogue().broken)
     summaries = []
     for offer in sorted(catalogue().offers, key=lambda offer: (offer.game, offer.kind, offer.name)):
         try:
-            summaries.append(summary_of(offer))
+            summaries.append(summary_of(offer.path))
         except RulesError as error:
             problems.append(str(error))
     for problem in problems:

@@ -1,4 +1,4 @@
-"""The command `describe`."""
+"""The command `describe` shows the combined rules."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tilewright._cli.authoring import whole
+from tilewright._cli.authoring import with_its_game
 from tilewright._cli.common import (
     ForceOption,
     JsonOption,
@@ -40,17 +40,16 @@ def describe(
     from tilewright._describe.outline import outline_of
     from tilewright._describe.text import as_text
     from tilewright._formats.outputs import Output, check_outputs
-    from tilewright._loading import checked_rules
 
     with plain_errors():
         if (html and as_json) or (output and not html):
             raise UsageError("Choose --html or --json; --output goes with --html.")
-        outline = outline_of(checked := checked_rules(whole(select(rules))))
+        outline, inputs = outline_of(with_its_game(select(rules)))
         if output:
-            check_outputs([file := Output(output, "describe", force)], checked.world.composition.files)
+            check_outputs([file := Output(output, "describe", force)], inputs)
             file.write(as_html(outline, rules).encode(errors="backslashreplace"))
             tell(f"The handout is in {output}.")
-        elif html:  # in ASCII, so that no console's code page can garble it
+        elif html:  # It is written in ASCII, so that no console's code page can garble it.
             sys.stdout.write(as_html(outline, rules).encode("ascii", "xmlcharrefreplace").decode() + "\n")
         elif as_json:
             show_json(outline)

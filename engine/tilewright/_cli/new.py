@@ -1,4 +1,4 @@
-"""The command `new`."""
+"""The command `new` writes a variant to start from."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ def new(
 
 
 def _starter(name: str, game: str) -> str:
-    from tilewright._compiler.compose.summary import summary_of
+    from tilewright._loading.summaries import summary_of
     from tilewright._plugins import catalogue
 
     games = catalogue().games()
@@ -113,6 +113,6 @@ def _starter(name: str, game: str) -> str:
     if name in games or catalogue().named(name, game):
         raise UsageError(f"`{name}` is installed already. Choose another name.")
     own = offer.path.with_name("starter.rules")
-    players = summary_of(offer)["players"][0]
+    players = summary_of(offer.path)["players"][0]
     generic = _STARTER.format(game=game, players=players, ones=", ".join("1" * players))
     return re.sub(r"\bstarter\b", name, decode(own.read_bytes()) if own.is_file() else generic)

@@ -1,1 +1,1 @@
-"""The combined rules, for those who write variants and for those who play them."""
+"""Shows the combined rules, for those who write variants and for those who play them."""

@@ -1,10 +1,10 @@
-"""An outline as one page to print for the table: the chosen variants, in their own sentences."""
+"""Writes an outline as one page to print for the table: the chosen variants, in their own sentences."""
 
 from __future__ import annotations
 
 from html import escape
 
-from tilewright._describe.outline import Entry
+from tilewright._describe.entries import ModuleEntry, Outline
 
 _STYLE = """
 body { font: 11pt/1.4 Georgia, serif; color: #111; max-width: 46em; margin: 2em auto; padding: 0 1em }
@@ -18,7 +18,7 @@ footer { margin-top: 1em; font: 8pt monospace; overflow-wrap: anywhere }
 """
 
 
-def as_html(outline: Entry, rules: str) -> str:
+def as_html(outline: Outline, rules: str) -> str:
     game, *others = outline["modules"]
     title = escape(f"{_heading(game['name'])}: the rules at this table")
     sections = [_section(module) for module in others if module["kind"] == "variant"]
@@ -38,11 +38,11 @@ def _heading(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _section(module: Entry) -> str:
+def _section(module: ModuleEntry) -> str:
     return f"<section><h2>{escape(_heading(module['name']))}</h2>{_sentences(module)}</section>"
 
 
-def _sentences(module: Entry) -> str:
+def _sentences(module: ModuleEntry) -> str:
     """A parameter is listed if it was set, or if it is a variant's number that its sentences do not tell."""
     told = " ".join([module["description"], *module["readings"]])
     settings = [

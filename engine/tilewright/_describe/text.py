@@ -1,4 +1,4 @@
-"""An outline as text for the terminal."""
+"""Writes an outline as text for the terminal."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from tilewright._describe.outline import Entry
+from tilewright._describe.entries import Citation, ModuleEntry, Outline, RuleEntry
 
 _SECTIONS = {
     "Figures and changed tiles": ("figure", "tile", "every"),
@@ -19,13 +19,13 @@ _SECTIONS = {
 _WIDTH = 110
 
 
-def as_text(outline: Entry, short: Callable[[str], str]) -> str:
-    """`short` abbreviates the path of a file."""
+def as_text(outline: Outline, short: Callable[[str], str]) -> str:
+    """Return the text. The function `short` abbreviates the path of a file."""
 
-    def source(entry: Entry) -> str:
+    def source(entry: Citation) -> str:
         return f"({short(entry['file'])}:{entry['line']})"
 
-    def rule(entry: Entry, parent: Entry | None) -> Iterator[str]:
+    def rule(entry: RuleEntry, parent: RuleEntry | None) -> Iterator[str]:
         indent = "  " if parent is None else "    "
         if entry["comment"]:
             yield f"{indent}# {entry['comment']}"
@@ -46,15 +46,15 @@ def as_text(outline: Entry, short: Callable[[str], str]) -> str:
             tile["name"] + (f"\N{MULTIPLICATION SIGN}{tile['count']}" if tile["count"] != 1 else "") for tile in tiles
         )
         lines += _wrapped(f"{module}: {' '.join(names)}", "  ")
-    for title, key in (("Things", "things"), ("Precedence", "precedence")):
-        lines += ["", title] * bool(outline[key]) + [f"  | {entry['text']}  {source(entry)}" for entry in outline[key]]
+    for title, cited in (("Things", outline["things"]), ("Precedence", outline["precedence"])):
+        lines += ["", title] * bool(cited) + [f"  | {entry['text']}  {source(entry)}" for entry in cited]
     for title, kinds in _SECTIONS.items():
         entries = [entry for entry in outline["rules"] if entry["kind"] in kinds]
         lines += ["", title] * bool(entries) + [line for entry in entries for line in rule(entry, None)]
     return "\n".join(lines)
 
 
-def _module(module: Entry) -> Iterator[str]:
+def _module(module: ModuleEntry) -> Iterator[str]:
     yield f"{module['kind']} {module['name']}"
     yield from _wrapped(module["description"], "  ")
     for reading in module["readings"]:

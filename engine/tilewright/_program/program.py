@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tilewright._errors import Place, Problem
+from tilewright._errors import Problem
 from tilewright._program.actions import Action, Ask, Form
 from tilewright._program.code import Code
 from tilewright._program.declarations import HostFunction, Parameter, PositionLine
@@ -44,7 +44,6 @@ class Program:
     terrains: list[Terrain] = field(default_factory=list)
     tile_facts: list[PrintedFact] = field(default_factory=list)
     designs: list[Design] = field(default_factory=list)
-    design_places: list[Place] = field(default_factory=list)
     kinds: dict[Type, list[str]] = field(default_factory=dict)  # This names the values of each enumerated type.
     choices: list[tuple[int, ...]] = field(default_factory=list)  # These are the options of each printed choice.
     categories: list[str] = field(default_factory=list)  # These are the categories of the score.

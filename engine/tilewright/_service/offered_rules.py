@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from tilewright._compiler.compose.modules import Composition, read_module
-from tilewright._compiler.compose.summary import summary_of
+from tilewright._data.offers import GameInfo, RulesOnOffer, VariantInfo
 from tilewright._errors import RulesError, UsageError, mistake, shortened, suggestion
+from tilewright._loading.summaries import ModuleSummary, summary_of
 from tilewright._plugins import Offer, catalogue
 from tilewright._program import Purpose
 from tilewright._runtime.runtime import Runtime, runtime_for
@@ -16,8 +16,10 @@ from tilewright._selection import SHEET_SUFFIXES, Selection, select
 
 
 class OfferedRules:
+    """The installed rules, and the loose files and sheets that the server was started with."""
+
     def __init__(self, paths: Iterable[Path] = ()) -> None:
-        catalogue()  # loads the plugins once, before several threads ask for them
+        catalogue()  # This loads the plugins once, before several threads ask for them.
         self.files: dict[str, Path] = {}
         self.offers: dict[str, Offer] = {}
         for path in dict.fromkeys(path.resolve() for path in paths):
@@ -26,16 +28,17 @@ class OfferedRules:
             if self.files.setdefault(path.name.lower(), path) != path:
                 raise UsageError(f"Two files of --load are called {path.name}. Rename one.")
             if path.suffix.lower() == ".rules":
-                module = read_module(Composition({}, Selection(), {}), path)
-                offer = Offer(module.header.kind, module.name, module.game, path, "")
-                if self.offers.setdefault(module.name, offer) != offer:
-                    raise UsageError(f"Two files of --load both hold `{module.name}`. Leave one out.")
+                summary = summary_of(path)
+                offer = Offer(summary["kind"], summary["name"], summary["game"], path, "")
+                if self.offers.setdefault(offer.name, offer) != offer:
+                    raise UsageError(f"Two files of --load both hold `{offer.name}`. Leave one out.")
 
     def select(self, rules: str | Sequence[str]) -> Selection:
         items = rules.split("+") if isinstance(rules, str) else rules
         return select([part for item in items for part in self.parts(item.strip())])
 
     def parts(self, item: str) -> list[str]:
+        """Return the items that one item of a request stands for, with paths in place of offered files' names."""
         setting, equals, value = item.rpartition("=")
         own = self.offers.get((setting.partition(".")[0] or item).strip().lower())
         loose = [str(own.path)] if own else []
@@ -47,29 +50,38 @@ class OfferedRules:
             raise mistake(f"A request cannot name a file, and `{shortened(value, 60)}` is not on offer.{hint}")
         return [*loose, f"{setting}{equals}{path}"]
 
-    def listed(self) -> dict[str, Any]:
+    def listed(self) -> RulesOnOffer:
         summaries = []
         installed = [offer for offer in catalogue().offers if offer.name not in self.offers]
         for offer in sorted([*installed, *self.offers.values()], key=lambda offer: offer.name):
-            try:
-                summaries.append({key: value for key, value in summary_of(offer).items() if key != "file"})
-            except RulesError:
-                continue  # `tilewright list` says why
-        variants = [summary for summary in summaries if summary["kind"] == "variant"]
-        return {
-            "games": [
-                game | {"variants": [variant for variant in variants if variant["game"] == game["name"]]}
-                for game in summaries
-                if game["kind"] == "game"
-            ],
-            "sheets": [path.name for path in self.files.values() if path.suffix.lower() != ".rules"],
-        }
+            with suppress(RulesError):  # `tilewright list` says what is wrong with the file.
+                summaries.append(summary_of(offer.path))
+        games: list[GameInfo] = []
+        for game in (summary for summary in summaries if summary["kind"] == "game"):
+            own = (other for other in summaries if other["kind"] == "variant" and other["game"] == game["name"])
+            games.append({**_public(game), "players": game["players"], "variants": list(map(_public, own))})
+        sheets = [path.name for path in self.files.values() if path.suffix.lower() != ".rules"]
+        return {"games": games, "sheets": sheets}
+
+
+def _public(summary: ModuleSummary) -> VariantInfo:
+    """Return what a client may know of a module. That leaves out the path of its file."""
+    return {
+        "name": summary["name"],
+        "kind": summary["kind"],
+        "game": summary["game"],
+        "description": summary["description"],
+        "needs": summary["needs"],
+        "uses": summary["uses"],
+        "conflicts": summary["conflicts"],
+        "parameters": summary["parameters"],
+    }
 
 
 def ready(
     selection: Selection, backend: str, sources: Mapping[str, bytes] | None = None, purpose: Purpose = "play"
 ) -> Runtime:
-    """With all that is otherwise compiled on first use, so that no later request of a game has to wait."""
+    """Return a runtime that has compiled all it needs, so that no later request of a game has to wait."""
     runtime = runtime_for(selection, backend, sources, purpose)
     _ = runtime.machine, purpose == "play" and runtime.tracer
     return runtime

@@ -7,6 +7,11 @@ import re
 from tilewright._common.text import plain
 from tilewright._errors import Place, mistake, shortened
 
+# These are the words for yes and no in a parameter's value. A cell may use some more.
+TRUTHS = {"yes": 1, "true": 1, "on": 1, "1": 1, "no": 0, "false": 0, "off": 0, "0": 0}
+SHEET_TRUTHS = (
+    TRUTHS | dict.fromkeys(("x", "y", "ja", "j", "wahr", "\u2713"), 1) | dict.fromkeys(("n", "nein", "falsch", "-"), 0)
+)
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MONTH = "(Jan|Feb|Mar|Mär|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
 _DATE = re.compile(

@@ -1,1 +1,1 @@
-"""Resolves names and checks types, and reduces the language to the small core of core.py."""
+"""The third stage: it resolves names, checks types, and turns the rulebook into the IR. `checker.check` starts it."""

@@ -1,44 +1,77 @@
-"""What a line can see."""
+"""A scope says what a line can see, and where in the rules it stands."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
-from tilewright._compiler.check.world import World
+from tilewright._compiler.check.environment import Environment
 from tilewright._compiler.compose.modules import Visibility
-from tilewright._compiler.compose.rulebook import Rule
+from tilewright._compiler.compose.rules import CallableRule, Change, FlowRule, Rule, StepRule
+from tilewright._compiler.compose.symbols import Role, Symbol
 from tilewright._compiler.ir.nodes import Expr, Flow, Routine
+from tilewright._compiler.syntax import tree
 from tilewright._errors import Place
+from tilewright._program import Origin
 
 
-class Definitions(Protocol):
-    """Checks a named rule when it is first used."""
+class RuleResolver(Protocol):
+    """Gives the IR of the rules that a line uses. A rule is checked when it is first used."""
 
-    def routine(self, rule: Rule, used_at: Place) -> Routine: ...
+    def routine(self, rule: CallableRule, used_at: Place) -> Routine: ...
 
-    def flow(self, rule: Rule, used_at: Place) -> Flow: ...
+    def flow(self, rule: FlowRule, used_at: Place) -> Flow: ...
 
     def ask(self, player: Expr | None, scope: Scope, place: Place) -> Expr: ...
 
     def note_waiting(self, scope: Scope) -> None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    world: World
-    definitions: Definitions
-    home: Visibility
-    title: str = ""  # of the rule that the line is part of
-    locals: Mapping[str, Expr] = field(default_factory=dict)
-    steps: tuple[Rule, ...] = ()  # of the flow, if the line is in a step or an action
-    step: Rule | None = None
+class Variable(NamedTuple):
+    """A local name. It has no value if the line that binds it has a mistake."""
+
+    symbol: Symbol
+    value: Expr | None
+
+
+class Scope(NamedTuple):
+    """A scope never changes. A line that binds a name makes a new one."""
+
+    env: Environment
+    resolver: RuleResolver
+    visibility: Visibility
+    title: str = ""  # This is the title of the rule that the line is part of.
+    variables: Mapping[str, Variable] = MappingProxyType({})
+    step: StepRule | None = None  # This is set if the line is in a step, or in an action that a step offers.
+    steps: tuple[StepRule, ...] = ()  # These are all steps of that flow, in their order.
     in_action: bool = False
-    original: Routine | None = None  # what is being replaced, for `usual` with arguments
+    replaced: Routine | None = None  # In a replacement, `usual` with arguments calls this.
 
-    def having(self, name: str, value: Expr) -> Scope:
-        return replace(self, locals={**self.locals, name: value})
+    @property
+    def module(self) -> str:
+        return self.visibility.module
 
-    def at(self, home: Visibility, title: str = "") -> Scope:
-        return replace(self, home=home, title=title or self.title)
+    def define(self, name: tree.Name, value: Expr | None, role: Role = Role.LOCAL) -> Scope:
+        """Return the scope with one more variable, which `name` defines."""
+        return self.bind(self.env.symbols.define(role, name, self.module), value)
+
+    def bind(self, symbol: Symbol, value: Expr | None) -> Scope:
+        """Return the scope with one more variable, whose symbol exists already."""
+        return self._replace(variables={**self.variables, symbol.name: Variable(symbol, value)})
+
+    def seen_from(self, visibility: Visibility) -> Scope:
+        """Return the scope for a line that another module puts here."""
+        return self._replace(visibility=visibility)
+
+    def within(self, rule: Rule) -> Scope:
+        """Return the scope for the lines of a rule or a part."""
+        return self._replace(visibility=rule.visibility, title=rule.title)
+
+
+def origin_of(rule: Rule) -> Origin:
+    return Origin(rule.title, rule.module, rule.place)
+
+
+def origin_of_change(rule: Rule, change: Change) -> Origin:
+    return Origin(rule.title, change.module, change.node.place)

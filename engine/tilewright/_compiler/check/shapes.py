@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
+from tilewright._compiler.check.facts import Fact
 from tilewright._errors import Place, mistake
-from tilewright._program import FactValue as FactValue
-from tilewright._program import Grid
-from tilewright._program import Terrain as Terrain
-from tilewright._program.grid import SQUARE
-
-RIM, SIDES, HALVES = SQUARE.rim, SQUARE.side_ports, SQUARE.half_ports
+from tilewright._program import FactValue, Grid, Terrain
 
 
 @dataclass(slots=True, eq=False)
@@ -22,7 +18,7 @@ class Segment:
     terrain: Terrain
     points: frozenset[int]  # These are the rim points that it reaches.
     place: Place
-    facts: dict[object, FactValue] = field(default_factory=dict)
+    facts: dict[Fact, FactValue] = field(default_factory=dict)
     stated_borders: list[tuple[str, Place]] = field(default_factory=list)  # The rules name each by one of its ports.
     borders: list[Segment] = field(default_factory=list)  # `Shape` fills these in.
 
@@ -30,7 +26,7 @@ class Segment:
 class Shape:
     """The segments of a tile, with the filler's areas and all borders derived. An impossible tile is a mistake."""
 
-    def __init__(self, segments: list[Segment], filler: Terrain | None, place: Place, grid: Grid = SQUARE) -> None:
+    def __init__(self, segments: list[Segment], filler: Terrain | None, place: Place, grid: Grid) -> None:
         self.grid = grid
         self.segments = segments
         self.rim: dict[int, Segment] = {}  # This is the segment that covers each rim point.

@@ -1,1 +1,1 @@
-"""Gathers a game and its variants, and attaches each change to the name that it is aimed at."""
+"""The second stage: it gathers the files of a game and its variants, and joins their rules in one rulebook."""

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from tilewright._compiler.check.checker import Checked
-from tilewright._compiler.check.forms import fixed
+from tilewright._compiler.check.checked import Checked
 from tilewright._compiler.code.kernel import ENTRIES
 from tilewright._compiler.emit.data import program_data
 from tilewright._compiler.emit.layout import lay_out, reserve_kernel_state
@@ -24,13 +23,12 @@ from tilewright._program import Program, Purpose, RuleCounter
 
 def compile_program(checked: Checked, purpose: Purpose) -> Program:
     """The actions are numbered alike for every purpose, and the state is laid out alike for all but counting."""
-    fixed.cache_clear()  # its keys would keep the checked rules in memory
     program = program_data(checked, purpose)
     program.questions = [question.type for question in checked.questions]
     game = after_passes(game_of(checked, purpose), program)
 
     unit = Unit(program, game.root.frame.place)
-    for slot in checked.world.slots:
+    for slot in checked.slots:
         unit.memory.variable(slot)
     reserve_kernel_state(unit.memory, program.sizes)
     lower(game, unit)

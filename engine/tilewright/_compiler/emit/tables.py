@@ -7,14 +7,13 @@ from hashlib import blake2s
 from itertools import accumulate
 from math import isqrt
 
-from tilewright._compiler.check.checker import Checked
-from tilewright._compiler.check.world import Fact
+from tilewright._compiler.check.checked import Checked
+from tilewright._compiler.check.facts import Fact
 from tilewright._compiler.lower.moves import notation_of
 from tilewright._errors import mistake
 from tilewright._kernel.board.cells import EDGE_BITS
 from tilewright._program import FactValue, Grid, Program
-from tilewright._program.grid import SQUARE
-from tilewright._program.types import BOARD, SEGMENT
+from tilewright._program.types import BOARD, DESIGN, SEGMENT
 
 Tables = dict[str, list[int]]
 _MAX_PRINTED = 2_000_000
@@ -27,16 +26,15 @@ def hash_key_of(name: str) -> int:
 
 def sizes_of(checked: Checked) -> dict[str, int]:
     """Return the sizes that follow from the game's material alone. The kernel's memory module explains them."""
-    world = checked.world
-    seats = world.players[1] + 1
+    seats = checked.players[1] + 1
     tiles = sum(design.count for design in checked.designs)
-    boards = [zone for zone in world.zones if zone.type == BOARD]
+    boards = [zone for zone in checked.zones if zone.type == BOARD]
     areas = _areas(checked)
-    sites = min(sum(areas), (1 + SQUARE.side_count) * tiles) + 1  # Each tile needs its cell and those beside it.
+    sites = min(sum(areas), (1 + checked.grid.side_count) * tiles) + 1  # Each tile needs its cell and those beside it.
     buckets = 2 ** sites.bit_length()
     stride = min(isqrt(buckets) | 1, max((zone.bounds[2] - zone.bounds[0] + 1 for zone in boards), default=1))
-    has_secrets = sum(zone.seen_by != "all" for zone in world.zones) > 1 or any(
-        z.seen_by == "owner" for z in world.zones
+    has_secrets = sum(zone.seen_by != "all" for zone in checked.zones) > 1 or any(
+        z.seen_by == "owner" for z in checked.zones
     )
     return {
         "SEATS": seats,
@@ -45,28 +43,29 @@ def sizes_of(checked: Checked) -> dict[str, int]:
         "DESIGNS": len(checked.designs) + 1,
         "BOARDS": len(areas),
         "SEGMENTS": 1 + sum(design.count * len(design.shape.segments) for design in checked.designs),
-        "FIGURE_COUNT": sum(count * (1 if shared else seats - 1) for count, shared in checked.figures),
-        "ZONES": world.zone_count + 1,
+        "FIGURE_COUNT": sum(kind.count * (1 if kind.is_shared else seats - 1) for kind in checked.figures),
+        "ZONES": checked.zone_count + 1,
         "SITE_COUNT": sites,
         "CELLS": max(sites, min(sum(areas), 2 * sites) + 1, *(area + 1 for area in areas if area < 10_000)),
         "FRONTIER": 1 + sum(min(area, sites) for area in areas),
         "BUCKET_MASK": buckets - 1,
         "BUCKET_STRIDE": stride,
         "BOARD_STRIDE": stride * stride + 1 if len(areas) > 1 else 0,
-        "EDGE_KINDS": 2 + max((terrain.number for terrain in world.terrains if terrain.ports), default=0),
+        "EDGE_KINDS": 2 + max((terrain.number for terrain in checked.terrains if terrain.ports), default=0),
         "MAX_COPIES": max((design.count for design in checked.designs), default=0),
         "HAS_SECRETS": int(has_secrets),
         "POOLS": (tiles + 1) * seats if has_secrets else 1,
         "LARGEST_BOARD": max(areas, default=0),
         "MAX_SEGMENTS": max((len(design.shape.segments) for design in checked.designs), default=0),
-        "MAX_OPTIONS": max(map(len, world.choices), default=0),
+        "MAX_OPTIONS": max(map(len, checked.choices), default=0),
         "LONGEST_FACT": max(map(len, _printed_lists(checked)), default=0),
         "MAX_MOVES": 4096 + 16 * tiles,
     }
 
 
 def _printed_lists(checked: Checked) -> list[tuple[int, ...]]:
-    values = [value for fact in checked.world.facts for value in fact.values.values()]
+    values = [value for fact in checked.facts for value in fact.values.values()]
+    values += [value for design in checked.designs for value in design.facts.values()]
     values += [value for d in checked.designs for segment in d.shape.segments for value in segment.facts.values()]
     return [value for value in values if isinstance(value, tuple)]
 
@@ -75,15 +74,15 @@ def _areas(checked: Checked) -> list[int]:
     """Return how many cells each board has, in the order of the boards' numbers."""
     return [
         (zone.bounds[2] - zone.bounds[0] + 1) * (zone.bounds[3] - zone.bounds[1] + 1)
-        for zone in checked.world.zones
+        for zone in checked.zones
         if zone.type == BOARD
-        for _ in range(checked.world.players[1] if zone.per_player else 1)
+        for _ in range(checked.players[1] if zone.per_player else 1)
     ]
 
 
 def tables_of(checked: Checked, program: Program) -> Tables:
     """Return the constant arrays by their names. The kernel's memory module explains them."""
-    world, grid = checked.world, program.grid
+    grid = checked.grid
     tables = (
         _tiles(checked, grid)
         | _fits(checked, grid, program.sizes["EDGE_KINDS"])
@@ -93,14 +92,14 @@ def tables_of(checked: Checked, program: Program) -> Tables:
     )
     tables["side_step"] = grid.cell_steps()
     tables["terrain_spot"] = [grid.inner_spot] + [
-        grid.inner_spot + (0 if t.ports else t.number) for t in world.terrains
+        grid.inner_spot + (0 if t.ports else t.number) for t in checked.terrains
     ]
     rooms = (min(area, program.sizes["SITE_COUNT"]) for area in _areas(checked))
     tables["frontier_start"] = [0, *accumulate(rooms, initial=0)]
-    tables["settings"] = world.settings
-    tables["choice_options"], tables["choice_option"] = _flattened([(), *world.choices])
+    tables["settings"] = checked.settings
+    tables["choice_options"], tables["choice_option"] = _flattened([(), *checked.choices])
     printed = 0
-    for fact in world.facts:
+    for fact in checked.facts:
         values = _fact_values(fact, checked)
         printed += sum(1 + len(value) if isinstance(value, tuple) else 1 for value in values)
         if printed > _MAX_PRINTED:
@@ -121,10 +120,12 @@ def _flattened(lists: Sequence[Iterable[int]]) -> tuple[list[int], list[int]]:
 
 
 def _fact_values(fact: Fact, checked: Checked) -> list[FactValue]:
+    if fact.owner == DESIGN:
+        return [0, *(design.facts.get(fact, fact.default) for design in checked.designs)]
     if fact.owner == SEGMENT:
         segments = [s for design in checked.designs for _ in range(design.count) for s in design.shape.segments]
         return [0, *(segment.facts.get(fact, fact.default) for segment in segments)]
-    return [0, *(fact.values.get(n, fact.default) for n in range(1, len(checked.world.kinds[fact.owner]) + 1))]
+    return [0, *(fact.values.get(n, fact.default) for n in range(1, len(checked.kinds[fact.owner]) + 1))]
 
 
 def _tiles(checked: Checked, grid: Grid) -> Tables:
@@ -198,21 +199,21 @@ def _fits(checked: Checked, grid: Grid, kinds: int) -> Tables:
 def _figures(checked: Checked) -> Tables:
     """Number the figures: first the shared ones, then each player's."""
     owners, kinds, starts = [0], [0], []
-    for player in range(checked.world.players[1] + 1):
+    for player in range(checked.players[1] + 1):
         starts.append(len(owners))
-        for kind, (count, shared) in enumerate(checked.figures, 1):
-            if shared == (player == 0):
-                owners += [player] * count
-                kinds += [kind] * count
+        for number, kind in enumerate(checked.figures, 1):
+            if kind.is_shared == (player == 0):
+                owners += [player] * kind.count
+                kinds += [number] * kind.count
     return {"figure_owner": owners, "figure_kind": kinds, "player_figures": [starts[1], *starts[1:], len(owners)]}
 
 
 def _zones(checked: Checked) -> Tables:
-    most = checked.world.players[1]
+    most = checked.players[1]
     everyone = 2 ** (most + 1) - 2
     rows = [(0, 0, 0, 0, 0, 0)] + [
         ({"all": everyone, "owner": 1 << owner, "nobody": 0}[zone.seen_by], owner, *zone.bounds)
-        for zone in checked.world.zones
+        for zone in checked.zones
         for owner in (range(1, most + 1) if zone.per_player else [0])
     ]
     names = ("zone_viewers", "zone_owner", "board_west", "board_north", "board_east", "board_south")

@@ -9,6 +9,7 @@ from lark import Token
 from lark.lexer import PatternStr
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from tilewright._compiler.syntax.layout import LAYOUT_TOKENS
 from tilewright._errors import Place, listing, shortened, suggestion
 
 _PHRASES = {
@@ -29,7 +30,7 @@ _STATEMENT_WORDS = (
 def diagnose(
     text: str, position: int, parser: InteractiveParser, before: list[Token], place_at: Callable[[int, int], Place]
 ) -> tuple[str, Place]:
-    """The message and its place, given the tokens read `before` the one at `position`."""
+    """Return the message and its place, given the tokens that were read `before` the one at `position`."""
 
     def place(offset: int) -> Place:
         return place_at(text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
@@ -46,7 +47,7 @@ def diagnose(
         return "Indented lines must follow here; or write what follows on this line.", place(colon.start_pos or 0)
     if found and found[0] == '"' and text[position:].partition("\n")[0].count('"') == 1:
         return "This sentence has no closing double quote on its line.", place(position)
-    if len(earlier) > 1 and earlier[-1].type == "NAME" and earlier[-2].type in ("_NL", "_INDENT", "_DEDENT"):
+    if len(earlier) > 1 and earlier[-1].type == "NAME" and earlier[-2].type in LAYOUT_TOKENS:
         first = earlier[-1]
         if first == "elif":
             return "Write `else if`.", place(first.start_pos or 0)
@@ -72,7 +73,7 @@ def diagnose(
         return f"{problem} Expected a formula.", place(position)
     if "DEFINE" in accepted:
         return f"{problem} A declaration starts with a word such as `define`, `add` or `replace`.", place(position)
-    if "PLUS" in accepted and "STAR" in accepted:  # after a formula, the operators would drown the rest
+    if "PLUS" in accepted and "STAR" in accepted:  # After a formula, the operators would drown the rest.
         words = [word for word in words if word in (":", ")", "]", "else", "under", "at", "on", "to", "home", "has")]
     expected = [f"`{word}`" for word in words] + [phrase for name, phrase in _PHRASES.items() if name in accepted]
     return f"{problem} Expected {listing(expected, 'or') or 'something else'}.", place(position)

@@ -5,26 +5,29 @@ from __future__ import annotations
 import functools
 import io
 import re
-from dataclasses import replace
+from typing import cast
 
 import lark
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from tilewright._common import cache
 from tilewright._common.resources import grammar_file
 from tilewright._common.text import plain
+from tilewright._compiler.syntax import tree
+from tilewright._compiler.syntax.builder import Source, TreeBuilder
+from tilewright._compiler.syntax.comments import attach_comments
 from tilewright._compiler.syntax.diagnosis import diagnose
-from tilewright._compiler.syntax.layout import TOO_DEEP, Layout, LayoutError
-from tilewright._compiler.syntax.node import ABSENT, Node
+from tilewright._compiler.syntax.layout import Layout, LayoutError
+from tilewright._compiler.syntax.recovery import broken_lines, cut_declaration
+from tilewright._compiler.syntax.span import Span
 from tilewright._errors import Place, Problem, RulesError, mistake
-from tilewright._program.types import LARGEST_NUMBER
 
-DEEPEST_NESTING = 60
-LONGEST_LINE = 10_000
-_MAX_MISTAKES = 10
-_MAX_READ_AGAIN = 1_000_000  # characters, in search of further mistakes
+MAX_LINE_LENGTH = 10_000
+# The file is read again after each syntax error. These limit the errors, and the characters that are read again.
+_MAX_SYNTAX_ERRORS = 10
+_MAX_READ_AGAIN = 1_000_000
 _CURLY_STRING = re.compile('^([^"\u201c\u201e\n]*)[\u201c\u201e]([^"\n]*)[\u201c\u201d]', re.MULTILINE)
 
 
@@ -44,99 +47,80 @@ def _lark() -> Lark:
 
 
 @functools.lru_cache(maxsize=128)
-def parse_file(text: str, file: str) -> Node:
-    """The tree of a whole file, or a RulesError with a syntax error for each declaration that has one."""
+def parse_file(text: str, file: str) -> tree.File:
+    """Return the tree of a whole file. This never fails: a declaration with a syntax error becomes a node too."""
     lines = _CURLY_STRING.sub(r'\1"\2"', plain(text)).split("\n")
-    for number, line in enumerate(lines, 1):
-        if len(line) > LONGEST_LINE:
-            message = f"This line has more than {LONGEST_LINE:,} characters. Go on in deeper-indented lines."
-            raise mistake(message, Place(file, number, 1, line))
-    problems: list[Problem] = []
-    while len(problems) < _MAX_MISTAKES and len(problems) * len(text) < _MAX_READ_AGAIN:
+    all_lines = tuple(lines)  # The broken declarations are cut out of `lines`.
+    span = Span(Place(file, 1, 1, lines[0]), len(lines), len(lines[-1]) + 1)
+    for index, line in enumerate(lines):
+        if len(line) > MAX_LINE_LENGTH:
+            message = f"This line has more than {MAX_LINE_LENGTH:,} characters. Go on in deeper-indented lines."
+            problem = Problem(message, Place(file, index + 1, 1, line))
+            return tree.File(
+                span, None, (broken_lines(lines, index, index, problem),), lines=all_lines, is_readable=False
+            )
+
+    broken: list[tree.BrokenDeclaration] = []
+    while len(broken) < _MAX_SYNTAX_ERRORS and len(broken) * len(text) < _MAX_READ_AGAIN:
         try:
-            tree = _Reader(file, lines).parse("\n" + "\n".join(lines) + "\n", "file")
+            # A line end goes first, so that the first line has a margin like any other.
+            parsed, builder = _parse(Source("\n" + "\n".join(lines) + "\n", lines, span.start, padding=1), "file")
         except RulesError as error:
-            problem = error.problems[0]
-            problems.append(problem)
-            if problem.place is None or not _blank_declaration(lines, problem.place.line - 1):
+            cut = cut_declaration(lines, error.problems[0])
+            broken.append(cut or broken_lines(lines, 0, len(lines) - 1, error.problems[0]))
+            if cut is None:
                 break
         else:
-            if not problems:
-                return tree
-            break
-    raise RulesError(*problems)
+            intact = cast("tree.File", parsed)
+            result = tree.File(span, intact.header, _in_line_order([*intact.declarations, *broken]), lines=all_lines)
+            attach_comments(result, [*builder.lines, *broken], builder.code_ends, lines, text.split("\n"))
+            return result
+    return tree.File(span, None, _in_line_order([*broken]), lines=all_lines, is_readable=False)
 
 
-def parse_within(text: str, place: Place, start: str = "expression") -> Node:
-    """The tree of a piece that starts at `place`, in a sentence or in the cell of a sheet."""
-    return _Reader(place.file, [place.text], within=place).parse(" " * (place.column - 1) + text, start)
+def parse_formula(text: str, place: Place) -> tree.Expression:
+    """Return the tree of a formula that starts at `place`, such as a hole in a sentence."""
+    return cast("tree.Expression", _parse_piece(text, place, "expression"))
 
 
-def _blank_declaration(lines: list[str], index: int) -> bool:
-    """Empty the declaration around a line, so that parsing can look for further mistakes."""
-    depths = {
-        number: len(line) - len(line.lstrip())
-        for number, line in enumerate(lines)
-        if line.strip() and not re.match(r"\s*(#|(game|variant|library)\b)", line)
-    }
-    if index not in depths:
-        return False
-    outermost = next(iter(depths.values()))
-    starts = [number for number, depth in depths.items() if depth <= outermost]
-    start = max(number for number in starts if number <= index)
-    stop = min((number for number in starts if number > index), default=len(lines))
-    lines[start:stop] = [""] * (stop - start)
-    return True
+def parse_tile_parts(text: str, place: Place) -> tuple[tree.TilePart, ...]:
+    """Return the trees of the `add` lines in a sheet's cell."""
+    return cast("tuple[tree.TilePart, ...]", _parse_piece(text, place, "tile_parts"))
 
 
-class _Reader:
-    def __init__(self, file: str, lines: list[str], within: Place | None = None) -> None:
-        self.file = file
-        self.lines = lines
-        self.within = within
-        self.text = ""
+def _in_line_order(declarations: list[tree.Declaration]) -> tuple[tree.Declaration, ...]:
+    return tuple(sorted(declarations, key=lambda declaration: declaration.place.line))
 
-    def place(self, line: int | None, column: int | None) -> Place:
-        if self.within:
-            return replace(self.within, column=column or 1)
-        # A file is parsed after a line end, so that its first line has a margin like any other.
-        index = min(max((line or 1) - 2, 0), len(self.lines) - 1)
-        return Place(self.file, index + 1, max(column or 1, 1), self.lines[index])
 
-    def parse(self, text: str, start: str) -> Node:
-        self.text = text
-        parser = _lark().parse_interactive(text, start)
-        before: list[Token] = []
-        try:
-            for token in parser.iter_parse():
-                # Where no name may stand, the lexer would read `order` as `or der`.
-                if token.type != "NAME" and token[-1:].isalnum() and _goes_on(text, token):
-                    raise mistake(*diagnose(text, token.start_pos or 0, parser, before, self.place))
-                if token.type != "NAME" and token.isidentifier() and _is_name_here(parser, token, text):
-                    token.type = "NAME"
-                before.append(token)
-            return self.node(parser.feed_eof(before[-1] if before else None), 0)
-        except LayoutError as error:
-            raise mistake(str(error), self.place(error.line, error.column)) from None
-        except UnexpectedInput as error:
-            at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
-            position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
-            raise mistake(*diagnose(text, position, parser, before, self.place)) from None
+def _parse_piece(text: str, place: Place, start: str) -> object:
+    lines = [place.text, *text.split("\n")[1:]]
+    parsed, _ = _parse(Source(" " * (place.column - 1) + text, lines, place), start)
+    return parsed
 
-    def node(self, item: Tree[Token] | Token | None, depth: int) -> Node:
-        if item is None:
-            return ABSENT
-        if isinstance(item, Token):
-            place = self.place(item.line, item.column)
-            if item.type == "INT" and (len(item) > 20 or int(item) > LARGEST_NUMBER):
-                raise mistake(f"This number is too large. Numbers go up to {LARGEST_NUMBER}.", place)
-            return Node(item.type, place, text=item[1:-1] if item.type == "STRING" else item.strip())
-        place = self.place(getattr(item.meta, "line", None), getattr(item.meta, "column", None))
-        if depth > DEEPEST_NESTING:
-            raise mistake(TOO_DEEP, place)
-        children = tuple(self.node(child, depth + 1) for child in item.children)
-        source = self.text[item.meta.start_pos : item.meta.end_pos] if item.data == "tile_part" else ""
-        return Node(str(item.data), place, children, " ".join(re.sub(r"#[^\n\"]*\n", "", source).split()))
+
+def _parse(source: Source, start: str) -> tuple[object, TreeBuilder]:
+    """Return what the grammar's rule `start` makes of the text, or raise a RulesError for the first syntax error."""
+    text = source.text
+    parser = _lark().parse_interactive(text, start)
+    tokens: list[Token] = []
+    try:
+        for token in parser.iter_parse():
+            # Where no name may stand, the lexer would read `order` as `or der`.
+            if token.type != "NAME" and token[-1:].isalnum() and _goes_on(text, token):
+                raise mistake(*diagnose(text, token.start_pos or 0, parser, tokens, source.place))
+            if token.type != "NAME" and token.isidentifier() and _is_name_here(parser, token, text):
+                token.type = "NAME"
+            tokens.append(token)
+        parse_tree = parser.feed_eof(tokens[-1] if tokens else None)
+    except LayoutError as error:
+        raise mistake(str(error), source.place(error.line, error.column)) from None
+    except UnexpectedInput as error:
+        at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+        position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
+        raise mistake(*diagnose(text, position, parser, tokens, source.place)) from None
+    builder = TreeBuilder(source, tokens)
+    parsed, _ = builder.build(parse_tree)
+    return parsed, builder
 
 
 def _goes_on(text: str, token: Token) -> bool:

@@ -8,13 +8,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tilewright._common.text import name_key
-from tilewright._compiler.compose.sheet_tiles import tile_of
-from tilewright._compiler.syntax.node import Node
 from tilewright._errors import Place, listing, mistake, shortened, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine, Program
 from tilewright._program.types import CELL, NUMBER, ROTATION, Type
 from tilewright._spreadsheets.cells import folded, refuse_summary, whole_number, why_not_whole
-from tilewright._spreadsheets.tables import Row, SheetFile
+from tilewright._spreadsheets.tables import Row, Sheet, SheetFile
 
 _PLAYER, _OWN_TILE = "player", "tile"
 _WORD = re.compile(r"(?:\{[^}]*\}|\S)+")
@@ -22,12 +20,16 @@ _WORD = re.compile(r"(?:\{[^}]*\}|\S)+")
 
 @dataclass(frozen=True, slots=True)
 class SetupLine:
+    """A line that builds a part of the position, with the cells that a refusal of it can point to."""
+
     text: str
-    place: Place  # all the cells that it is made from
-    arguments: list[tuple[str, Place]]  # each with its own cells
+    place: Place  # This names all the cells that the line is made from.
+    arguments: list[tuple[str, Place]]  # Each argument comes with its own cells.
 
 
 class PositionRows:
+    """The rows of one sheet. A personal column holds a value that each player has once, and not each tile."""
+
     def __init__(self, file: SheetFile, program: Program) -> None:
         self.program = program
         lines = program.position_lines
@@ -49,13 +51,18 @@ class PositionRows:
                 refuse_summary(row[_PLAYER])
                 self.players.setdefault(_identity(row), []).append(row)
         self.seats = {name: seat for seat, name in enumerate(self.players, 1)}
-        self.used: set[tuple[int, str]] = set()
+        self.used: set[tuple[int, str]] = set()  # Each cell that has gone into a line is noted by row and column.
 
     def names(self) -> list[str]:
         return [" ".join(rows[0][_PLAYER].text.split()) for rows in self.players.values()]
 
-    def own_tiles(self) -> list[Node]:
-        return [tile_of(self.sheet, row, _own_id(row), self.known) for row in self.tile_rows if self.has_own_tiles]
+    def own_tiles(self) -> Sheet | None:
+        """Return the tiles as a sheet of tiles, if the rules have each row describe its own."""
+        if not self.has_own_tiles:
+            return None
+        faces = ({name: cell for name, cell in row.items() if name not in self.known} for row in self.tile_rows)
+        rows = [face | {"id": _own_id(row)} for face, row in zip(faces, self.tile_rows, strict=True)]
+        return Sheet(self.sheet.header, rows)
 
     def setup(self) -> list[SetupLine]:
         self.refuse_unknown_columns()
@@ -78,7 +85,7 @@ class PositionRows:
             yield from (self.only_row_with(line, rows) for rows in self.players.values())
 
     def only_row_with(self, line: PositionLine, rows: list[Row]) -> Row:
-        """A player's row that gives a value which he has only once."""
+        """Return the row, among a player's, that gives a value which he has only once."""
         name, column = shortened(rows[0][_PLAYER].text), line.column
         given = [row for row in rows if _cell(row, column).text]
         if not given and column in _needed(line.template):
@@ -136,7 +143,7 @@ class PositionRows:
 
     def refuse_missing_columns(self) -> None:
         """An empty cell says that a tile lacks something. A missing column may have been forgotten."""
-        present = {name.removesuffix("s") for name in self.sheet.header}  # a kind of segment can be singular
+        present = {name.removesuffix("s") for name in self.sheet.header}  # A kind of segment may be singular.
         if missing := [name for name in self.program.position_columns if name.removesuffix("s") not in present]:
             columns = f"column{'s' * (len(missing) > 1)} {listing(f'`{name}`' for name in missing)}"
             advice = "Add the heading; cells may stay empty where there is nothing to say."
@@ -168,7 +175,7 @@ class PositionRows:
 
 
 def resembles_boards(file: SheetFile, program: Program) -> bool:
-    """Whether it has at least half of the columns that these rules need; a sheet of tiles, say, does not."""
+    """Say whether a sheet has at least half of the columns that these rules need. A sheet of tiles has not."""
     required = _required(program)
     return 2 * len(file.columns_among(required, program.headings)) >= len(required)
 

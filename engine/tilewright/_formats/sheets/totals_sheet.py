@@ -8,14 +8,13 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tilewright._common.text import name_key
-from tilewright._compiler.check.printed import SHEET_TRUTHS
 from tilewright._errors import Place, RulesError, mistake, shortened, suggestion
 from tilewright._formats.entries import Entry, content_of, with_id
 from tilewright._formats.totals import Totals
-from tilewright._spreadsheets.cells import refuse_summary, whole_number, why_not_whole
+from tilewright._spreadsheets.cells import SHEET_TRUTHS, refuse_summary, whole_number, why_not_whole
 from tilewright._spreadsheets.tables import Row, Sheet, SheetFile
 
-_Key = tuple[str, str]  # a game's id, and the name of its rules
+_Key = tuple[str, str]  # This is a game's id, and the name of its rules.
 _OTHER_HEADINGS = {
     "date": ("datum",),
     "id": ("nr", "nr.", "no.", "#", "partie"),
@@ -40,12 +39,13 @@ def has_totals(file: SheetFile) -> bool:
 
 
 def resembles_totals(file: SheetFile) -> bool:
-    """Whether it was probably meant to hold totals, so that it is refused rather than passed over."""
+    """Say whether a sheet was probably meant to hold totals, so that it is refused rather than passed over."""
     columns = file.columns_among(("player", "total", "game", "date", "wins"), _HEADINGS)
     return {"game", "total"} <= columns or ("total" in columns and len(columns) > 2)
 
 
 def totals_in(file: SheetFile) -> Iterator[Entry]:
+    """Yield an entry for each game. That of a game with a mistake holds the error."""
     try:
         # A workbook may also have a page of standings, with just players and totals.
         sheet = file.table(_NEEDED if file.has_columns(_NEEDED, _HEADINGS) else _NEEDED[:2], _HEADINGS, _DATED)
@@ -54,7 +54,7 @@ def totals_in(file: SheetFile) -> Iterator[Entry]:
         yield Entry(file.name, 1, error)
         return
     runs = Counter(key for key, _ in games)
-    may_be_numbered = not file.has_columns(("id",), {})  # `Nr` and `#` often count rows, and not games
+    may_be_numbered = not file.has_columns(("id",), {})  # `Nr` and `#` often count rows, and not games.
     # Some programs put an empty row after every row.
     usual_step = min(b["player"].line - a["player"].line for a, b in pairwise([sheet.header, *sheet.rows]))
     for index, ((label, game), rows) in enumerate(games):
@@ -79,7 +79,7 @@ def totals_in(file: SheetFile) -> Iterator[Entry]:
 
 
 def _games(sheet: Sheet) -> list[tuple[_Key, list[Row]]]:
-    """Gives each run of rows with one date, id and game. An empty one of these is that of the row above."""
+    """Return each run of rows with one date, id and game. Where such a cell is empty, the one above it counts."""
     for column, place in sheet.header.items():
         if column not in _OTHER_HEADINGS:
             advice = suggestion(column, _OTHER_HEADINGS) or " To have it ignored, start its heading with `note`."
@@ -112,7 +112,10 @@ def _require_one_game(rows: list[Row], usual_step: int) -> None:
 
 
 def _check_lone_player(row: Row, neighbours: list[list[Row]], may_be_numbered: bool) -> str | None:
-    """A date or an id that counts up from row to row would make a game of each player, and a winner of each."""
+    """Refuse a game of one player that looks like an accident, or return a warning if it may be one.
+
+    A date or an id that counts up from row to row would make a game of each player, and a winner of each.
+    """
     warning = None
     for others in neighbours:
         if name_key(row["player"].text) in {name_key(other["player"].text) for other in others}:

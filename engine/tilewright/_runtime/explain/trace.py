@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, TypeAlias
 
-from tilewright._data.ledger import LedgerEntry, Payment, Term
+from tilewright._data.ledger import Payment, Term
 from tilewright._data.places import GamePlace
 from tilewright._errors import Place, Problem, Refusal, RulesError, Sentence, refusal_saying, sentence_of
 from tilewright._kernel.arithmetic import FULL_TANK
@@ -22,7 +22,6 @@ from tilewright._runtime.places import places_on_boards
 from tilewright._runtime.state_reader import StateReader
 from tilewright._selection import Selection
 
-Entry = LedgerEntry
 # The traced code hands over functions, so that a value is worked out only if and when the tracer wants it.
 LazyNumber: TypeAlias = Callable[[], int]
 LazyValues: TypeAlias = Callable[[], list[int | list[int]]]
@@ -111,6 +110,10 @@ class Tracer:
             origin, sentence, _, tile_place = self._latest_failure
         place = (tile_place or origin.place).in_column(sentence.first_quoted())
         return RulesError(Problem(str(sentence), place, (origin.place,) if tile_place else (), sentence))
+
+    def answer(self, question: int, state: State) -> int:
+        """Return the value of one of the program's `questions`, given its index."""
+        return self.machine.call(f"question_{question}", list(state))
 
     def why_false(self, question: str, state: State) -> FailedCondition | None:
         """Return the condition by which an entry such as `is_consistent` fails, or None if it holds."""

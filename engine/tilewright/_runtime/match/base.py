@@ -69,8 +69,6 @@ class BaseMatch:
         """Return a reader of the present state."""
         return StateReader(self.runtime.notation, self.state)
 
-    reading = state_reader
-
     def player_names(self) -> list[str]:
         """Return the players' names, or `p1`, `p2` and so on if they have none."""
         return list(self.names or (f"p{seat}" for seat in range(1, self.players + 1)))

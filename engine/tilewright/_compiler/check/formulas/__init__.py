@@ -1,0 +1,1 @@
+"""Checks formulas, and finds what the names in them mean."""

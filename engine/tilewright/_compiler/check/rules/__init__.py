@@ -1,0 +1,1 @@
+"""Checks the named rules, as the variants leave them, and the lines that they are made of."""

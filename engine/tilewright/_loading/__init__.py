@@ -1,0 +1,6 @@
+"""The engine's way to the compiler. All that it gives is plain data, and it imports the compiler only when it must."""
+
+from tilewright._loading.programs import build, build_with_tiles, is_current
+from tilewright._loading.selections import completed, split_by_game
+
+__all__ = ["build", "build_with_tiles", "completed", "is_current", "split_by_game"]
