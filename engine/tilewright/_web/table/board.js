@@ -190,7 +190,7 @@ export class Board {
     const frame = this.element.getBoundingClientRect();
     const below = top + height + 6 - frame.top;
     const above = below - height - 12 - this.bubble.offsetHeight;
-    // It should not hide the tiles that the new one joins.
+    // The bubble should not hide the tiles that the new one joins.
     const isFree = (down) => !laidAt(this.table.view, this.at([this.bubbleCell[0], this.bubbleCell[1] + down]));
     const fitsBelow = below + this.bubble.offsetHeight < frame.height;
     const goesAbove = !fitsBelow || (above > 0 && isFree(-1) && !isFree(1));
