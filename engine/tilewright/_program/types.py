@@ -73,5 +73,4 @@ BUILT_IN = {
     )
 }
 
-SIDE_NAMES = ("north", "east", "south", "west")
 LARGEST_NUMBER = 2**31 - 1
