@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tilewright._runtime.explain.trace import Tracer
 
 BACKENDS = ("auto", "python", "native")
-kept: RecentlyUsed[tuple[Selection, str, Purpose], Runtime] = RecentlyUsed(128)
+runtime_cache: RecentlyUsed[tuple[Selection, str, Purpose], Runtime] = RecentlyUsed(128)
 
 
 def seed_bits(seed: int) -> int:
@@ -61,12 +61,12 @@ def runtime_for(
     """
     key = (selection, chosen_backend(backend), purpose)
     with lock_for(key):
-        runtime = kept.get(key)
+        runtime = runtime_cache.get(key)
         if runtime is None or not is_current(runtime.program, selection, sources):
             runtime = Runtime(selection, build(selection, purpose, sources), key[1])
             if runtime.program.has_playable and purpose != "watch":
                 runtime.require_playable()
-        kept.use(key, runtime)
+        runtime_cache.use(key, runtime)
     return runtime
 
 

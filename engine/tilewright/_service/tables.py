@@ -17,7 +17,7 @@ from tilewright._api.game import record_of
 from tilewright._api.records import resumed
 from tilewright._runtime.backends import native_support
 from tilewright._runtime.match import Match
-from tilewright._runtime.runtime import Runtime, kept
+from tilewright._runtime.runtime import Runtime, runtime_cache
 from tilewright._selection import Selection
 from tilewright._service.failures import Failure
 from tilewright._service.offered_rules import ready
@@ -34,7 +34,7 @@ class Tables:
 
     def __init__(self, store: Store, backend: str, max_games: int) -> None:
         # A service runs for long, and strangers choose its rules.
-        native_support.compiles_in_child, kept.most = True, _MAX_RUNTIMES
+        native_support.compiles_in_child, runtime_cache.most = True, _MAX_RUNTIMES
         self.store = store
         self.backend = "python" if backend == "auto" else backend
         self.bot_backend = backend
