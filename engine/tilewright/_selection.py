@@ -32,7 +32,7 @@ class Selection:
     functions: tuple[tuple[str, UserCallable], ...] = ()  # they come before the plugins'
 
     def adding(self, other: Selection) -> Selection:
-        """Joins two selections. Where both set a parameter, the other wins."""
+        """Join two selections. Where both set a parameter, the other wins."""
         values = {(module, name): value for module, name, value in (*self.settings, *other.settings)}
         return replace(
             _sorted({*self.names, *other.names}, {*self.files, *other.files}, values),
@@ -47,7 +47,7 @@ class Selection:
         return [*self.files, *(value for _, _, value in self.settings if isinstance(value, Path))]
 
     def written(self, game: str | None, folder: Path) -> str | list[str]:
-        """Names these rules for a record in `folder`: as one string, or a list if an item holds a `+`."""
+        """Name these rules for a record in `folder`: as one string, or a list if an item holds a `+`."""
         items = [*([game] if game else []), *(name for name in self.names if name != game)]
         items += [_relative(file, folder) for file in self.files]
         for module, name, value in self.settings:
@@ -94,7 +94,7 @@ def _sorted(names: set[str], files: set[Path], values: dict[tuple[str, str], str
 
 
 def beneath(folder: Path, text: str, place: Place | None = None) -> Path | None:
-    """Gives the path from a folder, or None if it leads out of it."""
+    """Return the path from a folder, or None if it leads out of it."""
     # On Windows, even resolving the path of a network share would reach out to it.
     if (folder.absolute() / text).drive != folder.absolute().drive:
         return None

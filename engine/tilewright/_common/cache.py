@@ -35,7 +35,7 @@ def digest(*parts: object) -> str:
 
 @functools.cache
 def engine_stamp() -> str:
-    """Changes whenever the compiler does, in a checkout too."""
+    """Return a key that changes whenever the compiler does, in a checkout too."""
     files = [*Path(__file__).parents[1].rglob("*.py"), grammar_file("rules.lark")]
     return digest(VERSION, sys.version, sorted((str(file), file.stat().st_mtime_ns) for file in files))
 

@@ -38,7 +38,7 @@ class UserCallable:
 
 @functools.lru_cache(maxsize=32)
 def _unpickled(data: bytes) -> UserCallable:
-    """Gives the same object for each task, so that a worker loads the rules only once."""
+    """Return the same object for each task, so that a worker loads the rules only once."""
     return UserCallable(pickle.loads(data))
 
 

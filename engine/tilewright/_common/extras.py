@@ -22,7 +22,7 @@ _DISTRIBUTIONS = {"PIL": "pillow", "pyspiel": "open-spiel", "resvg_py": "resvg-p
 
 
 def install_command(extra: str, *, upgrade: bool = False) -> str:
-    """A shell command that installs the extra for the running Python.
+    """Return a shell command that installs the extra for the running Python.
 
     It names the extra's own requirements, as no index has tilewright, and the folder or wheel that it came from may
     be gone.
@@ -31,7 +31,7 @@ def install_command(extra: str, *, upgrade: bool = False) -> str:
 
 
 def pip_command(*arguments: str) -> str:
-    """A shell command for `pip install`, into the environment of the running Python."""
+    """Return a shell command for `pip install`, into the environment of the running Python."""
     python, wanted = _quoted(sys.executable), " ".join(map(_quoted, arguments))
     if find_spec("pip"):
         return f"{python} -m pip install {wanted}"
@@ -41,7 +41,7 @@ def pip_command(*arguments: str) -> str:
 
 
 def require_extra(extra: str, wanted_for: str, *packages: str) -> None:
-    """Imports these packages of the extra, or raises a UsageError if one is missing, too old or broken."""
+    """Import these packages of the extra, or raise a UsageError if one is missing, too old or broken."""
     needs = f"{wanted_for} needs the extra `{extra}`"
     for package in packages:
         if not find_spec(package):
@@ -59,7 +59,7 @@ def require_extra(extra: str, wanted_for: str, *packages: str) -> None:
 
 @functools.cache
 def _requirements(extra: str) -> list[Requirement]:
-    """What pyproject.toml states for the extra, and for those that it includes."""
+    """Return what pyproject.toml states for the extra, and for those that it includes."""
     from importlib.metadata import requires
 
     from packaging.requirements import Requirement
@@ -95,7 +95,7 @@ def _quoted(word: str) -> str:
 
 
 def quoted_for_windows(word: str) -> str:
-    """For cmd and PowerShell alike. PowerShell does not run a command that starts with a quote, so `C:` stays out."""
+    """Quote a path for cmd and PowerShell. The latter runs no command that starts with a quote, so `C:` stays out."""
     if re.fullmatch(r"[\w.:\\-]+", word):
         return word
     start = word[: 2 if word[1] == ":" or word.startswith("\\\\") else 0]

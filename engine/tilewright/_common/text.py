@@ -32,13 +32,13 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Gives the text of a file in UTF-8, UTF-16 or Windows-1252, with `\\n` for every kind of line end."""
+    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with `\\n` for every kind of line end."""
     text = data.decode(encoding_of(data)).removeprefix("\ufeff")
     return re.sub(r"(?<!\r)\r+\n|\r", "\n", text) if "\r" in text else text
 
 
 def plain(text: str) -> str:
-    """Replaces the typographic minus signs and spaces that word processors put in, and joins accents to letters."""
+    """Replace the typographic minus signs and spaces that word processors put in, and join accents to letters."""
     if text.isascii():
         return text
     # In pieces, as the time to sort a run of accents grows with the square of its length.
@@ -46,12 +46,12 @@ def plain(text: str) -> str:
 
 
 def caseless(text: str) -> str:
-    """Gives a key that is the same whatever the letter case and spacing."""
+    """Return a key that is the same whatever the letter case and spacing."""
     return " ".join(text.casefold().split())
 
 
 def name_key(name: str) -> str:
-    """Gives one key for all ways to type a player's name: in any case and spacing, with any apostrophe or dash."""
+    """Return one key for all ways to type a player's name: in any case and spacing, with any apostrophe or dash."""
     if not name.isascii() or "`" in name:
         name = plain(name).translate(_PLAIN_NAME)
         name = _BEYOND_ASCII.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), name)

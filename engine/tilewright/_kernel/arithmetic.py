@@ -12,7 +12,7 @@ LOW_32 = 0xFFFFFFFF
 
 
 def checked(number: int, location: int) -> int:
-    """Gives the number, which must fit into 32 bits."""
+    """Return the number, which must fit into 32 bits."""
     if number > 2147483647 or number < -2147483647:
         raise Fault(OVERFLOW, location)
     return number
@@ -25,7 +25,7 @@ def divisor(number: int, location: int) -> int:
 
 
 def present(thing: int, location: int) -> int:
-    """Gives the thing, which must not be none."""
+    """Return the thing, which must not be none."""
     if thing == 0:
         raise Fault(IS_NONE, location)
     return thing
@@ -48,29 +48,29 @@ def pay_for_round(location: int) -> None:
 
 
 def scramble(bits: int) -> int:
-    """Hashes 32 bits. The factors are below 2**31, so that no product leaves 64 bits."""
+    """Hash 32 bits. The factors are below 2**31, so that no product leaves 64 bits."""
     bits = ((bits ^ (bits >> 16)) * 0x21F0AAAD) & LOW_32
     bits = ((bits ^ (bits >> 15)) * 0x735A2D97) & LOW_32
     return bits ^ (bits >> 15)
 
 
 def next_bits(bits: int) -> int:
-    """Gives further random bits. It is cheaper than `scramble`, and good enough for a short run."""
+    """Return further random bits. It is cheaper than `scramble`, and good enough for a short run."""
     return ((bits ^ bits >> 15) * 0x735A2D97 + 0x3C6EF373) & LOW_32
 
 
 def random_bits(seed: int, stream: int, count: int) -> int:
-    """Gives the `count`th 32 bits of one of a seed's random streams."""
+    """Return the `count`th 32 bits of one of a seed's random streams."""
     return scramble((seed & LOW_32) ^ scramble(((seed >> 32) + count * 0x3C6EF372 + stream) & LOW_32))
 
 
 def hash_key_of_nth(count: int, salt: int) -> int:
-    """Gives an odd key of 30 bits for a move that has no name of its own to be hashed."""
+    """Return an odd key of 30 bits for a move that has no name of its own to be hashed."""
     return scramble(scramble(count) ^ salt) >> 2 | 1
 
 
 def checked_stop(start: int, stop: int, location: int) -> int:
-    """Gives the `stop` of a range of numbers, or refuses at once a range that is far too long."""
+    """Return the `stop` of a range of numbers, or refuse at once a range that is far too long."""
     if stop - start > FULL_TANK // 100:
         raise Fault(ENDLESS, location)
     return stop

@@ -19,7 +19,7 @@ def list_moves(ask: int, stop: int) -> int:
 
 
 def list_candidates(ask: int, stop: int) -> int:
-    """Does what list_moves does, but without trying the costly conditions."""
+    """Do what list_moves does, but without trying the costly conditions."""
     raise NotImplementedError
 
 
@@ -53,7 +53,7 @@ def exchange_tiles() -> None:
 
 
 def save_state(copy: int) -> None:
-    """Keeps the whole state under this number. The first SUPPOSES numbers are for `suppose`."""
+    """Keep the whole state under this number. The first SUPPOSES numbers are for `suppose`."""
     raise NotImplementedError
 
 

@@ -74,7 +74,7 @@ def kernel_functions(purpose: Purpose = "play") -> dict[str, Function]:
 
 @functools.cache
 def length_of(size: str) -> Value:
-    """The length of a kernel array, which the kernel writes in terms of the sizes."""
+    """Return the length of a kernel array, which the kernel writes in terms of the sizes."""
     (line,) = _parsed(size)
     assert isinstance(line, ast.Expr)
     return _SourceReader(None).value(line.value)

@@ -34,7 +34,7 @@ def operands_of(value: Value) -> tuple[Value, ...]:
 
 
 def with_operands(value: Value, rewrite: Rewrite) -> Value:
-    """The value with each of its direct operands rewritten."""
+    """Return the value with each of its direct operands rewritten."""
     match value:
         case code.Var() | code.Int():
             return value
@@ -58,7 +58,7 @@ def with_operands(value: Value, rewrite: Rewrite) -> Value:
 
 
 def values_of(statement: Statement) -> tuple[Value, ...]:
-    """The values in the statement's own line or lines, without those in its bodies."""
+    """Return the values in the statement's own line or lines, without those in its bodies."""
     match statement:
         case code.Assign():
             return statement.target, statement.value
@@ -85,7 +85,7 @@ def bodies_of(statement: Statement) -> tuple[Body, ...]:
 
 
 def with_parts(statement: Statement, rewrite: Rewrite, rewrite_body: Callable[[Body], Body]) -> Statement:
-    """The statement with its own values and its bodies rewritten. Variables that it assigns are rewritten too."""
+    """Return the statement with its values, the variables that it assigns and its bodies rewritten."""
     match statement:
         case code.Assign():
             target = statement.target
@@ -110,7 +110,7 @@ def with_parts(statement: Statement, rewrite: Rewrite, rewrite_body: Callable[[B
 
 
 def with_values(body: Body, rewrite: Rewrite) -> Body:
-    """The body with the values of all its statements rewritten, however deeply these are nested."""
+    """Return the body with the values of all its statements rewritten, however deeply these are nested."""
 
     def rewrite_body(inner: Body) -> Body:
         return tuple([with_parts(statement, rewrite, rewrite_body) for statement in inner])
@@ -127,7 +127,7 @@ def all_statements(body: Body) -> Iterator[Statement]:
 
 
 def all_parts(values: Iterable[Value]) -> list[Value]:
-    """The values themselves, then their operands, and so on."""
+    """Return the values themselves, then their operands, and so on."""
     parts = list(values)
     for part in parts:
         parts += operands_of(part)

@@ -10,7 +10,7 @@ from tilewright._program import Program, code, index_mask
 
 
 def reserve_kernel_state(memory: Memory, sizes: dict[str, int]) -> None:
-    """Counts the kernel's large arrays towards the limit. Their sizes are known before any rule is lowered."""
+    """Count the kernel's large arrays towards the limit. Their sizes are known before any rule is lowered."""
     for array in kernel_arrays().values():
         if array.buffer == "state" and array.size in sizes:
             memory.reserve("state", sizes[array.size])

@@ -61,7 +61,7 @@ class _Linker:
         self.pure: set[str] = set()
 
     def function_named(self, name: str) -> Function | None:
-        """Gives None for what the back end supplies."""
+        """Return None for what the back end supplies."""
         if name not in self.linked and name in self.kernel:
             self.linked[name] = self.simplifier.function(self.kernel[name])
         return self.linked.get(name)

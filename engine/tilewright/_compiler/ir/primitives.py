@@ -69,7 +69,7 @@ class Primitive:
         return not self.footprint.writes
 
     def evaluate(self, args: Sequence[int]) -> int:
-        """Works out a primitive that `folds`, by running its kernel function as Python. It may raise a Fault."""
+        """Work out a primitive that `folds`, by running its kernel function as Python. It may raise a Fault."""
         values = [*self.constants, *args]
         no_location = [0] * (self.kernel.__code__.co_argcount - len(values))
         result = self.kernel(*values, *no_location)

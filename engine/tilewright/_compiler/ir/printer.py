@@ -28,7 +28,7 @@ def as_text(root: Node, name: str = "") -> str:
 
 
 def describe(primitive: Primitive) -> str:
-    """Gives one line with the primitive's types, purity, cost, and what it reads and writes."""
+    """Return one line with the primitive's types, purity, cost, and what it reads and write."""
     footprint = primitive.footprint
     facts = ["pure" if primitive.is_pure else "has effects", f"costs {primitive.cost}"]
     facts += ["can fail"] * footprint.can_fail

@@ -31,7 +31,7 @@ def children_of(node: Node) -> list[Node]:
 
 
 def descendants(node: Node, skip: tuple[type[Node], ...] = ()) -> Iterator[Node]:
-    """Gives the node and all within it once, in the order of the rules. It does not look into the kinds in `skip`."""
+    """Return the node and all within it once, in the order of the rules. It does not look into the kinds in `skip`."""
     seen, pending = set[Node](), [node]
     while pending:
         if (node := pending.pop()) not in seen:
@@ -42,7 +42,7 @@ def descendants(node: Node, skip: tuple[type[Node], ...] = ()) -> Iterator[Node]
 
 
 def routines_in(node: Node) -> list[nodes.Routine]:
-    """Gives each routine after those that it uses."""
+    """Return each routine after those that it uses."""
     routines, seen = [], set[Node]()
     pending = [(node, False)]
     while pending:
@@ -63,7 +63,7 @@ class Rewriter:
         self.rewritten: dict[Node, Node] = {}
 
     def visit(self, node: Node) -> Node:
-        """Gives what takes the node's place. An expression may become another of the same type."""
+        """Return what takes the node's place. An expression may become another of the same type."""
         return self.rebuilt(node)
 
     def run(self, game: nodes.Game) -> nodes.Game:
@@ -79,7 +79,7 @@ class Rewriter:
         return cast(N, result)
 
     def rebuilt(self, node: N) -> N:
-        """Gives the node with its children rewritten, or the node itself if none has changed."""
+        """Return the node with its children rewritten, or the node itself if none has changed."""
         changes: list[tuple[str, Any]] = []
         for name in _FIELDS[type(node)]:
             old = getattr(node, name)
@@ -94,7 +94,7 @@ class Rewriter:
 
 
 def substituted(expr: Expr, values: Mapping[Local, Expr]) -> Expr:
-    """Gives the expression with values in place of variables."""
+    """Return the expression with values in place of variables."""
     return _Substitution(values).rewrite(expr)
 
 

@@ -38,7 +38,7 @@ class Asks:
         self.finders = _Dispatcher("find_move", (), {})
 
     def add(self, ask: nodes.Ask, env: Env) -> tuple[int, Expr]:
-        """Gives the ask's number, and the effect that carries out whichever move was chosen."""
+        """Return the ask's number, and the effect that carries out whichever move was chosen."""
         unit, functions = self.unit, MoveFunctions(self.effects, env)
         actions = dict(enumerate(ask.actions, len(unit.actions) + 1))
         offered = {}

@@ -52,7 +52,7 @@ class Builder:
         return variable
 
     def kept(self, name: str, value: Value) -> Value:
-        """Gives the value as it is now, in a form that is cheap to repeat."""
+        """Return the value as it is now, in a form that is cheap to repeat."""
         return value if isinstance(value, Var | code.Int) else self.variable(name, value)
 
     # Blocks
@@ -79,7 +79,7 @@ class Builder:
 
     @contextmanager
     def else_(self, condition: Value | None = None) -> Iterator[None]:
-        """Adds a branch to the `if` just written. With a condition, it is an `elif`."""
+        """Add a branch to the `if` just written. With a condition, it is an `elif`."""
         last = self._open_bodies[-1].pop()
         assert isinstance(last, code.If)
         self.open_body()
@@ -103,7 +103,7 @@ class Builder:
     # The function
 
     def finish(self, name: str, *parameters: Var, is_flow: bool = False) -> code.Call:
-        """Adds the function to the unit, and gives its call with the parameters as arguments."""
+        """Add the function to the unit, and return its call with the parameters as arguments."""
         (body,) = self._open_bodies
         function = code.Function(name, parameters, tuple(body))
         place = self.place or self.unit.locations.latest
@@ -116,7 +116,7 @@ class Builder:
 
 
 def outlined(unit: Unit, job: str, write: Callable[[Builder], None]) -> Value:
-    """Gives the call of a new function, so that loops can stand where only a value may."""
+    """Return the call of a new function, so that loops can stand where only a value may."""
     out = Builder(unit)
     write(out)
     return out.finish(unit.function_name(job), *out.free_variables())

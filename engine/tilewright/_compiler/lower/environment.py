@@ -38,5 +38,5 @@ def up_to_date(kind: Type, value: Value) -> Value:
 
 
 def variable_name(kind: Type) -> str:
-    """Gives a name for a variable of this type. The names of a game's own types are not used in code."""
+    """Return a name for a variable of this type. The names of a game's own types are not used in code."""
     return kind.name if kind.name in BUILT_IN else "kind"

@@ -24,7 +24,7 @@ _FIBER = element("fiber")
 
 
 def _jumps_in(node: nodes.Node) -> list[nodes.GoTo]:
-    """Those in the flows that it runs lead elsewhere, and do not count."""
+    """Return the `go to` and `again` lines in the node, without those of the flows that it runs."""
     own = descendants(node, skip=(nodes.Routine, nodes.RunFlow))
     return [line for line in own if isinstance(line, nodes.GoTo)]
 
@@ -69,7 +69,7 @@ class Flows:
         return element(self.unit.memory.resume_point(frame), _FIBER if frame.in_fibers else ZERO)
 
     def write_root(self, root: Flow) -> None:
-        """The last two steps of the root are the ending and the naming of the winners."""
+        """Write `run_rules` and `skip_to_ending`. The root's last two steps are the ending and the winners."""
         memory, ending = self.unit.memory, len(root.steps) - 2
         machine = _StateMachine(self, root)
         machine.jump_targets.add(ending)
@@ -196,7 +196,7 @@ class _StateMachine:
         return nodes.Read(kind, slot, None, place)
 
     def keep(self, value: Expr, env: Env, place: Place) -> Value | StoredList:
-        """Puts a value in the state, where it outlasts a wait."""
+        """Put a value in the state, where it outlasts a wait."""
         fits_exactly = value.type.is_list and self.unit.analysis.is_unique(value)
         slot = self.new_slot(value.type, place, self.unit.memory.population(value.type.element) if fits_exactly else 0)
         self.effects.assign(slot, value, env, self.out)

@@ -137,7 +137,7 @@ class Formulas(Lists):
             return self.value(arg, env)
 
         def collect(out: Builder) -> None:
-            found = out.variable("found", call("trace_list"))
+            found = out.variable("found", call("trace_list_of"))
             self.for_each(arg, env, out, lambda value: out.do(call("trace_append", found, value)))
             out.return_(found)
 

@@ -12,7 +12,7 @@ from tilewright._compiler.lower.unit import Unit
 
 
 def lower(game: nodes.Game, unit: Unit) -> None:
-    """Adds the functions that `_kernel/rules.py` asks for, and an entry under the name of each question."""
+    """Add the functions that `_kernel/rules.py` asks for, and an entry under the name of each question."""
     effects = Effects(unit)
     Flows(effects).write_root(game.root)
     write_exchange(unit)

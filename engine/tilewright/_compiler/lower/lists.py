@@ -27,10 +27,10 @@ class Lists(ABC):
 
     @abstractmethod
     def value(self, expr: Expr, env: Env) -> Value:
-        """Lowers a single value."""
+        """Lower a single value."""
 
     def address(self, read: nodes.Read, env: Env, writing: bool = False) -> Element:
-        """Gives the element that holds a slot's value. For a list, that is its length, which its elements follow."""
+        """Return the element that holds a slot's value. For a list, that is its length, which its elements follow."""
 
         def checked(check: str, value: Value) -> Value:
             return call(check, value, self.unit.locations.number(read.place))
@@ -51,7 +51,7 @@ class Lists(ABC):
         return StoredList(length.array, length.index + 1, length, self.memory.variable(read.slot).row_size)
 
     def parameters_of(self, use: nodes.Call, env: Env, out: Builder) -> Env:
-        """Binds a routine's parameters to the arguments, for its body to be written in place of the call."""
+        """Bind a routine's parameters to the arguments, for its body to be written in place of the call."""
         return {
             parameter: DeferredList(arg, env)
             if arg.type.is_list
@@ -60,7 +60,7 @@ class Lists(ABC):
         }
 
     def for_each(self, items: Expr, env: Env, out: Builder, use: Use) -> None:
-        """Writes loops that run the code of `use` for each element."""
+        """Write loops that run the code of `use` for each element."""
         self.unit.count_work(formulas=1)
         match items:
             case nodes.Apply():
@@ -131,7 +131,7 @@ class Lists(ABC):
                 use(value)
 
     def scratch_list(self, items: Expr, place: Place, out: Builder) -> ScratchList:
-        """Gives room for a list. No rule uses itself, so each place in the code can have its own."""
+        """Return room for a list. No rule uses itself, so each place in the code can have its own."""
         kind = items.type.element
         room = max(4 * self.memory.population(kind), 1024)
         is_bounded = self.memory.is_numbered(kind) and self.unit.analysis.is_unique(items)
@@ -139,7 +139,7 @@ class Lists(ABC):
         return ScratchList(self.memory.new_array("work", room), kind, max_length, place, out)
 
     def gathered(self, items: Expr, env: Env, out: Builder, place: Place) -> StoredList:
-        """Gives the list as it is now, whatever changes afterwards."""
+        """Return the list as it is now, whatever changes afterwards."""
         scratch = self.scratch_list(items, place, out)
         self.for_each(items, env, out, scratch.add)
         return scratch.stored
@@ -159,7 +159,7 @@ class Lists(ABC):
         self.for_each_stored(leaders.stored, best.type.element, out, use, best.place)
 
     def reach(self, reach: nodes.Reach, env: Env, out: Builder, use: Use) -> None:
-        """A breadth-first search. The list of what has been found is also its queue."""
+        """Write a breadth-first search. The list of what has been found is also its queue."""
         found, done = self.scratch_list(reach, reach.place, out), out.variable("done", 0)
         self.for_each(reach.start, env, out, found.add_if_new)
         with out.while_(binary(done, "<", found.length), Rounds(found.stored.max_length, reach.place)):

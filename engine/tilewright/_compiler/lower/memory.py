@@ -48,7 +48,7 @@ class Memory:
         self._reserved: Counter[str] = Counter()
 
     def population(self, kind: Type) -> int:
-        """How many things of a type there can be, counting none as one."""
+        """Return how many things of a type there can be, counting none as one."""
         return self.populations.get(kind, 128)
 
     def is_numbered(self, kind: Type) -> bool:
@@ -70,13 +70,13 @@ class Memory:
             raise mistake(message, self.locations.latest)
 
     def resume_point(self, frame: Frame) -> str:
-        """Gives the array that says where a flow goes on. It holds 0 while the flow is not running."""
+        """Return the array that says where a flow goes on. It holds 0 while the flow is not running."""
         if frame not in self.resume_points:
             self.resume_points[frame] = self.new_array("state", self.population(PLAYER) if frame.in_fibers else 1)
         return self.resume_points[frame]
 
     def variable(self, slot: Slot, capacity: int = 0) -> Variable:
-        """Gives the slot's array and its shape. For a list, `capacity` can say exactly how long it gets."""
+        """Return the slot's array and its shape. For a list, `capacity` can say exactly how long it gets."""
         if slot not in self.variables:
             self.variables[slot] = self._new_variable(slot, capacity)
         return self.variables[slot]

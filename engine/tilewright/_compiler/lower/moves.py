@@ -26,12 +26,12 @@ _NOTATIONS = {TILE: moves.BY_DESIGN, CELL: moves.BY_POSITION, ROTATION: moves.BY
 
 
 def notation_of(kind: Type) -> int:
-    """Says how an argument of this type is written in a move."""
+    """Say how an argument of this type is written in a move."""
     return _NOTATIONS.get(kind, moves.PLAIN)
 
 
 class MoveFunctions:
-    """Each method that is named for a function writes it, and gives its call."""
+    """Writes the functions for the actions of one ask. A method that writes a function returns its call."""
 
     def __init__(self, effects: Effects, env: Env) -> None:
         self.effects = effects
@@ -40,7 +40,7 @@ class MoveFunctions:
         self.env = env
 
     def for_each_move(self, clauses: Sequence[Expr], env: Env, out: Builder, use: Callable[[Env], None]) -> None:
-        """Writes loops that run the code of `use` for each legal move."""
+        """Write loops that run the code of `use` for each legal move."""
         match clauses:
             case []:
                 use(env)
@@ -65,7 +65,7 @@ class MoveFunctions:
             out.assign(element("moves", row + index), value)
 
     def lister(self, actions: Mapping[int, Action], is_chance: bool, candidates: bool = False) -> code.Call:
-        """With `candidates`, it leaves out the deferred clauses."""
+        """Write the function that lists the legal moves. With `candidates`, it leaves out the deferred clauses."""
         out = Builder(self.unit)
         row = out.variable("row", 0)
 
@@ -86,7 +86,7 @@ class MoveFunctions:
         return out.finish(self.unit.function_name("candidates" if candidates else "list"), STOP)
 
     def verifier(self, action: Action) -> code.Call:
-        """It tries the deferred clauses on one candidate."""
+        """Write the function that tries the deferred clauses on one candidate."""
         out, env = Builder(self.unit), self.env
         for index, clause in enumerate(action.clauses):
             if isinstance(clause, Choose):
@@ -101,7 +101,7 @@ class MoveFunctions:
         return out.finish(self.unit.function_name("verify"), ROW)
 
     def guesser(self, number: int, action: Action) -> code.Call:
-        """It tries random cells and rotations for a tile, which finds a legal pair sooner than listing them all."""
+        """Write the function that tries random cells and rotations, which finds a legal pair sooner than a list."""
         out, (where, turned) = Builder(self.unit), action.choices
         cells, looks = where.domain, turned.domain
         assert isinstance(cells, nodes.Apply) and isinstance(looks, nodes.Apply) and FITTING_LOOKS.contains
@@ -135,7 +135,7 @@ class MoveFunctions:
         return out.finish(self.unit.function_name("guess"), BITS)
 
     def drawer(self, actions: Mapping[int, Action]) -> code.Call:
-        """It gives each of chance's moves a random number, and takes the one with the lowest."""
+        """Write the function that gives each of chance's moves a random number, and takes the one with the lowest."""
         out = Builder(self.unit)
         lowest, seen = out.variable("lowest", LOW_30 + 1), out.variable("seen", 0)
         # Variables hold the best move so far, so that machine code needs no branch for them.
@@ -168,7 +168,7 @@ class MoveFunctions:
         return picks[0].variable if is_draw else None
 
     def finder(self, number: int, action: Action) -> code.Call:
-        """It looks for the legal move whose text is in `wanted`."""
+        """Write the function that looks for the legal move whose text is in `wanted`."""
         out = Builder(self.unit)
         keys = {choice: out.variable("key", element("wanted", index)) for index, choice in enumerate(action.choices, 1)}
 
@@ -196,7 +196,7 @@ class MoveFunctions:
         return out.finish(self.unit.function_name("find"))
 
     def for_each_match(self, choice: Choose, key: Value, env: Env, out: Builder, use: Callable[[Value], None]) -> None:
-        """Writes the code of `use` for each element of the choice's domain that is written as `key`."""
+        """Write the code of `use` for each element of the choice's domain that is written as `key`."""
         kind = choice.variable.type
 
         def test(value: Value) -> None:

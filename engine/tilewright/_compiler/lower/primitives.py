@@ -28,7 +28,7 @@ def _arguments(unit: Unit, apply: Apply, function: Function, args: Sequence[Valu
 
 
 def lower_call(unit: Unit, apply: Apply, args: Sequence[Value], shortcut: Callable[..., int] | None = None) -> Value:
-    """Gives the kernel function's formula if it is only that, and otherwise its call."""
+    """Return the kernel function's formula if it is only that, and otherwise its call."""
     function = function_of(shortcut or apply.primitive.kernel)
     arguments = _arguments(unit, apply, function, args)
     match function.body:
@@ -60,13 +60,13 @@ class ListLoop:
         self.body(self.function.body, use)
 
     def bounds(self) -> tuple[Value, Value]:
-        """For a list with random access, gives the start and the stop of its range."""
+        """For a list with random access, return the start and the stop of its range."""
         (loop,) = self.function.body
         assert isinstance(loop, code.ForRange)
         return self.value(loop.start), self.value(loop.stop)
 
     def write_round(self, index: Value, use: Use) -> None:
-        """For a list with random access, writes one round of its loop."""
+        """For a list with random access, write one round of its loop."""
         (loop,) = self.function.body
         assert isinstance(loop, code.ForRange)
         self.values[loop.variable] = index

@@ -52,7 +52,7 @@ class Unit:
         self._rule = outer
 
     def function_name(self, job: str = "") -> str:
-        """Gives a new name, such as `rule_city_value__sum`. Only plain letters and digits of a rule's name pass."""
+        """Return a new name, such as `rule_city_value__sum`. Only plain letters and digits of a rule's name pass."""
         rule = "_".join(re.findall("[a-z0-9]+", self._rule.lower()))[:_MAX_NAME_LENGTH].rstrip("_")
         name = f"rule_{rule}__{job}" if job else f"rule_{rule}"
         self._names[name] += 1

@@ -18,7 +18,7 @@ _STOP_ACTING = Apply(EFFECT, primitives.ACT_AS, (Const(NUMBER, 0),))
 
 
 def add_counters(game: Game) -> tuple[Game, dict[RuleCounter, int]]:
-    """Also gives the number of each counter. They count from 1."""
+    """Return the game with its counters, and the number of each. They count from 1."""
     counting = _Counting()
     return counting.run(game), counting.numbers
 

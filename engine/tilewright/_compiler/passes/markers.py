@@ -10,12 +10,12 @@ from tilewright._compiler.ir.traversal import Rewriter
 
 
 def erase_changes(game: Game) -> Game:
-    """Forgets which lines came from variants. A replacement that always applies leaves nothing of the original."""
+    """Forget which lines came from variants. A replacement that always applies leaves nothing of the original."""
     return _ChangeEraser().run(game)
 
 
 def erase_explanations(game: Game) -> Game:
-    """Forgets the terms of numbers and the sentences of conditions."""
+    """Forget the terms of numbers and the sentences of conditions."""
     return _ExplanationEraser().run(game)
 
 

@@ -26,7 +26,7 @@ def merge_equal_functions(functions: list[RuleFunction], entries: set[str]) -> l
 
 
 def _renamed(function: Function, new_names: dict[str, str]) -> Function:
-    """Numbers the variables in the order of their first use, so that functions that are alike become equal."""
+    """Number the variables in the order of their first use, so that functions that are alike become equal."""
     variables: dict[Var, Var] = {}
 
     def variable(old: Var) -> Var:

@@ -49,7 +49,7 @@ def _fitted_clauses(clauses: tuple[Expr, ...]) -> tuple[Expr, ...]:
 
 
 def _fitting(rotation: Local, domain: Expr, condition: Expr) -> tuple[Expr, list[Expr]] | None:
-    """Gives the list of the rotations that fit, and what is left of the condition; or None if this is no such case."""
+    """Return the list of the rotations that fit, and what is left of the condition; or None if this is no such case."""
     if not (isinstance(domain, Apply) and domain.primitive is _LOOKS):
         return None
     first, rest = _first_conjunct(condition)
@@ -62,7 +62,7 @@ def _fitting(rotation: Local, domain: Expr, condition: Expr) -> tuple[Expr, list
 
 
 def _first_conjunct(truth: Expr) -> tuple[Expr, list[Expr]]:
-    """Splits `a and b and c` into `a` and the others. It looks into a rule that is called with plain arguments."""
+    """Split `a and b and c` into `a` and the others. It looks into a rule that is called with plain arguments."""
     match truth:
         case nodes.Logic(operator="and", operands=[first, *others]):
             first, rest = _first_conjunct(first)

@@ -78,7 +78,7 @@ class Simplifier:
 
 
 def _as_formula(function: Function | None) -> tuple[tuple[Var, ...], Value, Counter[Var]] | None:
-    """If the function only returns a small formula, gives its parameters, that formula, and how often it uses each."""
+    """If the function only returns a small formula, return its parameters, that formula, and how often it uses each."""
     match function:
         case Function(body=[code.Return(value=formula)]) if len(parts := all_parts([formula])) <= _MAX_INLINED:
             return function.parameters, formula, Counter(part for part in parts if isinstance(part, Var))

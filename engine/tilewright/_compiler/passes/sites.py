@@ -11,7 +11,7 @@ from tilewright._program.code import Body, Function, Statement, Value, Var
 
 
 def reuse_sites(function: Function) -> Function:
-    """Gives the same object if there is nothing to reuse."""
+    """Return the same object if there is nothing to reuse."""
     if not any(map(_cell_with_site, all_statements(function.body))):
         return function
     return replace(function, body=_body(function.body, {}))

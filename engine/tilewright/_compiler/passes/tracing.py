@@ -21,7 +21,7 @@ _NO_VALUE = Const(NUMBER, 0)
 
 
 def add_tracing(game: Game) -> tuple[Game, list[Note]]:
-    """Also gives the notes, which the hooks name by their numbers."""
+    """Return the traced game, and the notes that its hooks name by their numbers."""
     tracing = _Tracing()
     return tracing.run(game), tracing.notes
 
@@ -83,10 +83,10 @@ class _Tracing(Rewriter):
         return Hook(NUMBER, "term", (note, Lazy(NUMBER, self.rewrite(term.value)), before))
 
     def sentence(self, sentence: Sentence) -> tuple[Expr, Expr]:
-        """Gives the sentence's note, and the values for its holes."""
+        """Return the sentence's note, and the values for its holes."""
         types = tuple(value.type if value else None for value in sentence.values)
         values = tuple(self.rewrite(value) if value else _NO_VALUE for value in sentence.values)
-        return self.note(Note(sentence.origin, sentence.texts, types)), Lazy(ANY, Hook(ANY, "list", values))
+        return self.note(Note(sentence.origin, sentence.texts, types)), Lazy(ANY, Hook(ANY, "list_of", values))
 
     def clause(self, clause: Expr, action: nodes.Action) -> Expr:
         if not isinstance(clause, nodes.Choose):
@@ -109,7 +109,7 @@ class _Tracing(Rewriter):
         return nodes.Block(EFFECT, (nodes.Let(EFFECT, player, traced.player, score.origin.place), paying))
 
     def subjects_of(self, amount: Expr) -> tuple[Expr, ...]:
-        """Finds what a payment is for: the things on boards that its amount names, or else the features in scope."""
+        """Find what a payment is for: the things on boards that its amount names, or else the features in scope."""
         named = [
             part
             for part in descendants(amount, skip=(nodes.Routine, Sentence))

@@ -67,7 +67,7 @@ def cell_at(board: int, x: int, y: int) -> int:
 
 
 def cell_towards(cell: int, direction: int) -> int:
-    """Gives the neighbour in one of the eight directions of `side_step`, or none beyond the rim."""
+    """Return the neighbour in one of the eight directions of `side_step`, or none beyond the rim."""
     other = cell + side_step[direction]
     return cell_at(cell >> BOARD_SHIFT, (other & AXIS_MASK) - ORIGIN, (other >> AXIS_BITS & AXIS_MASK) - ORIGIN)
 
@@ -78,7 +78,7 @@ def bucket_of(cell: int) -> int:
 
 
 def site_of(cell: int) -> int:
-    """Gives the cell's site, or 0 if it has none."""
+    """Return the cell's site, or 0 if it has none."""
     site = bucket_first[bucket_of(cell)]
     while site * (site_cell[site] - cell):  # this makes two tests with one branch
         site = site_chain[site]
@@ -90,7 +90,7 @@ def tile_towards(cell: int, direction: int) -> int:
 
 
 def claim_site(cell: int) -> int:
-    """Gives the cell's site. If it has none yet, it gets one, which starts on the frontier."""
+    """Return the cell's site. If it has none yet, it gets one, which starts on the frontier."""
     site = site_of(cell)
     if site == 0:
         site = site_spare[0]
@@ -138,17 +138,17 @@ def leave_frontier(site: int) -> None:
 
 
 def edge_of(edges: int, side: int) -> int:
-    """Takes one side's terrain out of packed edges. Sides count from 1 here."""
+    """Take one side's terrain out of packed edges. Sides count from 1 here."""
     return edges >> (side - 1) * EDGE_BITS & EDGE_MASK if side else 0
 
 
 def clashing_edges(tile: int, site: int, rotation: int) -> int:
-    """Gives packed edges that are 0 on each side where the tile would fit."""
+    """Return packed edges that are 0 on each side where the tile would fit."""
     return face_edges[tile_faces[tile] + (rotation & TURN_MASK)] & site_mask[site] ^ site_demand[site]
 
 
 def fitting_bits(tile: int, site: int) -> int:
-    """Gives a bit for each rotation in which the tile fits its neighbours."""
+    """Return a bit for each rotation in which the tile fits its neighbours."""
     return (
         design_fits[tile_fits[tile] + site_north_south[site]]
         & design_fits[tile_fits[tile] + EDGE_KINDS * EDGE_KINDS + site_east_west[site]]
@@ -156,7 +156,7 @@ def fitting_bits(tile: int, site: int) -> int:
 
 
 def count_neighbour(site: int, side: int, amount: int) -> None:
-    """Notes which terrain a site faces, for `fitting_bits`. The amount is 1 + the terrain, or minus that to undo it."""
+    """Note which terrain a site faces, for `fitting_bits`. The amount is 1 + the terrain, or minus that to undo it."""
     weighted = amount * EDGE_KINDS if side & HALF_TURN else amount
     if side & 1:
         site_east_west[site] += weighted

@@ -44,7 +44,7 @@ def isolate_segments(tile: int) -> None:
 
 
 def merge(large: int, small: int) -> None:
-    """Makes one feature of two. The larger keeps its root, so that few segments need a new one."""
+    """Make one feature of two. The larger keeps its root, so that few segments need a new one."""
     segment = small
     last = small
     while segment:
@@ -88,7 +88,7 @@ def join_across(tile: int, side: int, other: int) -> None:
 
 
 def join_once(tile: int) -> None:
-    """Makes the tile's share of the joins on its board: those to the east and south, and those with the rim."""
+    """Make the tile's share of the joins on its board: those to the east and south, and those with the rim."""
     for side in range(SIDES):
         other = tile_towards(tile_cell[tile], side)
         if (other and 0 < side <= HALF_TURN) or not cell_towards(tile_cell[tile], side):

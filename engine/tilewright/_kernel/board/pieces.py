@@ -218,7 +218,7 @@ def own_seat(player: int, location: int) -> int:
 
 
 def zone_of(player: int, first: int) -> int:
-    """Gives a player's own zone, of those that are numbered from `first` in seat order."""
+    """Return a player's own zone, of those that are numbered from `first` in seat order."""
     return first + player - 1 if player else 0
 
 

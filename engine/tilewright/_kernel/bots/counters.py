@@ -55,7 +55,7 @@ last_mover = work()
 
 
 def open_watch() -> int:
-    """Clears all counters. Python calls this before the game begins."""
+    """Clear all counters. Python calls this before the game begins."""
     for counter in range(COUNTERS):
         counter_available[counter] = 0
         counter_used[counter] = 0
@@ -79,7 +79,7 @@ def open_watch() -> int:
 
 
 def probe(counter: int, applies: int) -> int:
-    """Notes whether a line applies, and passes that on. A muted line never applies."""
+    """Note whether a line applies, and pass that on. A muted line never applies."""
     if muted[0]:
         return applies and counter != muted[0]
     if available_at[counter] != occasion[0]:

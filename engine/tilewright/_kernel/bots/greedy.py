@@ -104,7 +104,7 @@ def open_level(level: int, fiber_number: int, allowed: int, seed: int) -> None:
 
 
 def best_line(seat: int, allowed: int, seed: int) -> int:
-    """Gives the best result of finishing the turn from here, in at most so many ways."""
+    """Return the best result of finishing the turn from here, in at most so many ways."""
     best = -LARGEST_LEAD
     level = -1
     draws = draw_count[0]

@@ -38,7 +38,7 @@ effort = work()  # moves tried, which stands in for time
 
 
 def hash_key_of_move(row: int, salt: int) -> int:
-    """Hashes a move's text, so that two variants break a tie alike."""
+    """Hash a move's text, so that two variants break a tie alike."""
     write_move(row)
     bits = action_hash_key[written[row]] ^ salt
     for index in range(1, ROW):
@@ -81,7 +81,7 @@ def is_better(option: int, other: int) -> int:
 
 
 def result_for(seat: int) -> int:
-    """Gives the seat's lead over all others together. If the rules name other winners than the scores, they count."""
+    """Return the seat's lead over all others together. If the rules name other winners than the scores, they count."""
     lead = score[seat] if player_count[0] == 1 else 0
     is_ahead = 1
     winners = 0

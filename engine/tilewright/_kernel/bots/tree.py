@@ -62,7 +62,7 @@ def visits_of(key: int) -> int:
 
 
 def most_promising(count: int, path: int, seed: int) -> int:
-    """Gives the row of a move that has no branch yet, or else of that with the highest bound."""
+    """Return the row of a move that has no branch yet, or else of that with the highest bound."""
     first = random_bits(seed, PLAYOUTS, path) * count >> 32
     total = 0
     for step in range(count):
@@ -128,7 +128,7 @@ def playout(fiber_number: int, option: int, seed: int) -> int:
 
 
 def towards(mean: int, value: int, count: int) -> int:
-    """Gives what the `count`th value adds to a mean."""
+    """Return what the `count`th value adds to a mean."""
     return (2 * (value - mean) + count) // (2 * count)
 
 

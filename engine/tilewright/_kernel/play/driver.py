@@ -73,7 +73,7 @@ ENTRIES = (*TRACED_ENTRIES, "list_written", "play_at_random", "play_many", "play
 
 
 def enter(fiber_number: int) -> None:
-    """Prepares to run rules in this fiber, with a full tank."""
+    """Prepare to run rules in this fiber, with a full tank."""
     if fuel[0] < FULL_TANK - 1_000_000:
         heed_signals()
     fuel[0] = FULL_TANK
@@ -82,7 +82,7 @@ def enter(fiber_number: int) -> None:
 
 
 def advance() -> None:
-    """Runs the rules until they wait for a move, or the game is over."""
+    """Run the rules until they wait for a move, or the game is over."""
     enter(0)
     is_over[0] = run_rules() == 0
     if HAS_SECRETS and move_count[0] == 0:
@@ -116,7 +116,7 @@ def suppose_depth() -> int:
 
 
 def list_fiber(fiber_number: int) -> int:
-    """Puts the fiber's legal moves in `moves`, and gives their number."""
+    """Put the fiber's legal moves in `moves`, and return their number."""
     enter(fiber_number)
     end = list_moves(waiting_at[fiber_number], MAX_MOVES * ROW)
     if end == MAX_MOVES * ROW:
@@ -125,7 +125,7 @@ def list_fiber(fiber_number: int) -> int:
 
 
 def play_row(fiber_number: int, row: int) -> None:
-    """Plays the move that starts at this index of `moves`. It must be legal."""
+    """Play the move that starts at this index of `moves`. It must be legal."""
     for index in range(ROW):
         chosen[index] = moves[row + index]
     if setup_lines[0]:
@@ -205,7 +205,7 @@ def pick_for_chance(seed: int) -> int:
 
 
 def pick_at_random(fiber_number: int, seed: int) -> int:
-    """Gives the row of a random move in `moves`."""
+    """Return the row of a random move in `moves`."""
     enter(fiber_number)
     row = pick_for_player(fiber_number, seed) if asked[fiber_number] else pick_for_chance(seed)
     if row < 0:
@@ -214,7 +214,7 @@ def pick_at_random(fiber_number: int, seed: int) -> int:
 
 
 def first_fiber() -> int:
-    """Gives the lowest fiber that waits for a move."""
+    """Return the lowest fiber that waits for a move."""
     for fiber_number in range(SEATS):
         if waiting_at[fiber_number]:
             return fiber_number

@@ -51,12 +51,12 @@ GUESSES = 24  # a random pick tries so many placements before it lists them all
 
 
 def any_look(tile: int, bits: int) -> int:
-    """Picks one of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
+    """Pick one of the tile's 1, 2 or 4 distinct rotations, by the highest two of 32 bits."""
     return tile_looks[tile] + (bits >> 30 & tile_looks_end[tile] - tile_looks[tile] - 1)
 
 
 def ports_on_board(segment: int) -> int:
-    """Gives a bit for each port that the segment reaches, as its tile is turned."""
+    """Return a bit for each port that the segment reaches, as its tile is turned."""
     turns = tile_rotation[segment_tile[segment]] & TURN_MASK
     sides = (segment_ports[segment] & SIDE_BITS) << turns
     halves = (segment_ports[segment] >> SIDES) << 2 * turns
@@ -104,7 +104,7 @@ def are_written_alike(row: int, other: int) -> int:
 
 
 def unless_repeated(row: int) -> int:
-    """Says where the next move goes: after this row, or over it if an earlier one has the same text."""
+    """Say where the next move goes: after this row, or over it if an earlier one has the same text."""
     fuel[0] -= row  # the next payment notices if it has run out
     for other in range(row // ROW):
         if are_written_alike(row, other * ROW):
@@ -121,7 +121,7 @@ def write_move(row: int) -> None:
 
 
 def chosen_argument(index: int) -> int:
-    """Gives an argument of the move that is being carried out. They count from 1."""
+    """Return an argument of the move that is being carried out. They count from 1."""
     return chosen[index]
 
 

@@ -42,7 +42,7 @@ def score_of(player: int) -> int:
 
 
 def player_after(steps: int, player: int) -> int:
-    """Gives the player some seats to the left. The first follows none, so that a round can start from there."""
+    """Return the player some seats to the left. The first follows none, so that a round can start from there."""
     return (player - 1 + steps) % player_count[0] + 1 if player or steps > 0 else 0
 
 
@@ -63,7 +63,7 @@ def supply_of(player: int) -> Iterator[int]:
 
 
 def end_of_figures() -> int:
-    """Gives the first figure that belongs to an empty seat."""
+    """Return the first figure that belongs to an empty seat."""
     return player_figures[player_count[0] + 1]
 
 

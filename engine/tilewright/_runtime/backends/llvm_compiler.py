@@ -16,7 +16,7 @@ from llvmlite import binding
 
 @functools.cache
 def processor() -> tuple[str, str, str, object]:
-    """Gives what machine code depends on: the processor's triple, name and features, and LLVM's version."""
+    """Return what machine code depends on: the processor's triple, name and features, and LLVM's version."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     try:
@@ -43,7 +43,7 @@ def object_code(text: str) -> bytes:
 
 
 def object_code_from_child(text: str) -> bytes:
-    """Compiles in a process of its own, and raises OSError if that fails."""
+    """Compile in a process of its own, and raise OSError if that fails."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-P", __file__], input=text.encode(), capture_output=True, env=environment)
     if done.returncode:

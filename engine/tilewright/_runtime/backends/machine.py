@@ -56,18 +56,18 @@ class Machine(ABC):
 
     @abstractmethod
     def call(self, entry: str, state: State, *args: int) -> int:
-        """Runs one of the kernel's entries on a game's state. If a rule fails, the state is left half changed."""
+        """Run one of the kernel's entries on a game's state. If a rule fails, the state is left half changed."""
 
     @abstractmethod
     def want(self, keys: Sequence[int]) -> None:
-        """Names the move to look for next, by filling the scratch array `wanted`."""
+        """Name the move to look for next, by filling the scratch array `wanted`."""
 
     @abstractmethod
     def read(self, scratch: str, start: int, stop: int) -> Sequence[int]: ...
 
     @abstractmethod
     def fill(self, scratch: str, words: bytes) -> None:
-        """Fills a scratch array from the bytes of 32-bit numbers."""
+        """Fill a scratch array from the bytes of 32-bit numbers."""
 
     def stuck(self, ask: Ask) -> RulesError:
         return mistake(_FAULTS[memory.STUCK], ask.origin.place)

@@ -90,7 +90,7 @@ class NativeMachine(Machine):
             return FAILED
 
     def listen(self) -> Iterator[int]:
-        """Lets machine code ask whether a Ctrl-C has come.
+        """Let machine code ask whether a Ctrl-C has come.
 
         A waiting signal is raised as soon as Python runs. A generator, unlike a function, is within its `try` by then.
         """

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import cast
 
 from tilewright._common import cache
 from tilewright._common.threads import room_for_a_large_tree
@@ -21,17 +21,25 @@ class PythonMachine(Machine):
 
     def __init__(self, program: Program, host: Host, hooks: Mapping[str, Callable[..., object]] | None = None) -> None:
         super().__init__(program, host)
+        self.state: list[int] = []  # This is the state of the latest call.
         self.saved: dict[int, list[int]] = {}
-        self.scope: dict[str, Any] = {"__builtins__": {"range": range}, "Fault": Fault, **(hooks or {})}
-        self.scope |= {"save_state": self.save_state, "restore_state": self.restore_state, "call_host": self.call_host}
-        self.scope["heed_signals"] = lambda: None
-        self.scope |= {"trace_list": lambda *values: list(values), "trace_append": list.append}
-        for name, (buffer, _, length) in program.arrays.items():
-            if buffer != "state" and name != "saved_states":
-                self.scope[name] = program.constants(name) if buffer == "table" else [0] * length
+        self.arrays = {
+            name: program.constants(name) if buffer == "table" else [0] * length
+            for name, (buffer, _, length) in program.arrays.items()
+            if buffer != "state" and name != "saved_states"
+        }
+        supplied = {
+            "save_state": self.save_state,
+            "restore_state": self.restore_state,
+            "call_host": self.call_host,
+            "heed_signals": lambda: None,
+        }
+        self.globals: dict[str, object] = {"__builtins__": {"range": range}, "Fault": Fault}
+        self.globals |= {**self.arrays, **supplied, **(hooks or {})}
         self.state_offsets = {name: start for name, (buffer, start, _) in program.arrays.items() if buffer == "state"}
         key = cache.digest("python", cache.engine_stamp(), program.code.digest, self.state_offsets)
-        exec(marshal.loads(cache.cached(key, self.translate)), self.scope)
+        exec(marshal.loads(cache.cached(key, self.translate)), self.globals)
+        self.entries = {entry: cast(Callable[..., int], self.globals[entry]) for entry in program.code.entries}
 
     @within_depth()
     @room_for_a_large_tree()
@@ -42,9 +50,10 @@ class PythonMachine(Machine):
         return list(numbers)
 
     def call(self, entry: str, state: State, *args: int) -> int:
-        self.scope["state"] = state
+        assert isinstance(state, list)
+        self.state = self.globals["state"] = state
         try:
-            result: int = self.scope[entry](*args)
+            return self.entries[entry](*args)
         except Fault as fault:
             raise self.failure(*fault.args) from None
         except IndexError:
@@ -52,23 +61,21 @@ class PythonMachine(Machine):
         except RecursionError:
             with within_depth():
                 raise
-        return result
 
     def want(self, keys: Sequence[int]) -> None:
-        self.scope["wanted"][: len(keys)] = keys
+        self.arrays["wanted"][: len(keys)] = keys
 
     def read(self, scratch: str, start: int, stop: int) -> Sequence[int]:
-        numbers: list[int] = self.scope[scratch][start:stop]
-        return numbers
+        return self.arrays[scratch][start:stop]
 
     def fill(self, scratch: str, words: bytes) -> None:
-        self.scope[scratch][: len(words) // 4] = array("i", words).tolist()
+        self.arrays[scratch][: len(words) // 4] = array("i", words).tolist()
 
     def call_host(self, function: int, count: int) -> int:
-        return self.host(function, self.scope["state"], self.scope["host_arguments"][:count])
+        return self.host(function, self.state, self.arrays["host_arguments"][:count])
 
     def save_state(self, copy: int) -> None:
-        self.saved[copy] = self.scope["state"][:]
+        self.saved[copy] = self.state[:]
 
     def restore_state(self, copy: int) -> None:
-        self.scope["state"][:] = self.saved[copy]
+        self.state[:] = self.saved[copy]

@@ -25,7 +25,7 @@ from tilewright._selection import Selection
 # The traced code hands over functions, so that a value is worked out only if and when the tracer wants it.
 LazyNumber: TypeAlias = Callable[[], int]
 LazyValues: TypeAlias = Callable[[], list[int | list[int]]]
-_HOOKS = ("term", "aside", "payment", "condition", "refuse", "miss", "hold")
+_HOOKS = ("term", "aside", "payment", "condition", "refuse", "miss", "hold", "list_of", "append")
 
 
 class FailedCondition(NamedTuple):
@@ -131,7 +131,7 @@ class Tracer:
         finally:
             self._terms = outer
 
-    def term(self, number: int, value: LazyNumber, before: LazyNumber | Literal[0] | None) -> int:
+    def term(self, number: int, value: LazyNumber, before: LazyNumber | Literal[0]) -> int:
         """Work out a named term, and note it. `before` gives the value of the term that it replaces or drops."""
         note = self.program.notes[number]
         points, inner = self._with_terms(value)
@@ -183,6 +183,15 @@ class Tracer:
         """Tell whether a step must wait for a move although only its default is legal."""
         return self._stop_word in self.program.asks[ask - 1].actions
 
+    @staticmethod
+    def list_of(*values: int | list[int]) -> list[int | list[int]]:
+        """Make a Python list, which integer code cannot do by itself."""
+        return list(values)
+
+    @staticmethod
+    def append(values: list[int], value: int) -> None:
+        values.append(value)
+
     # What the hooks share
 
     def _with_terms(self, value: LazyNumber) -> tuple[int, list[Term]]:
@@ -194,23 +203,23 @@ class Tracer:
 
     def _try_out(self, value: LazyNumber) -> int | None:
         """Work out a value without leaving a mark on the game. Return None if that fails or takes too long."""
-        scope = self.machine.scope
+        state, fuel = self.machine.state, self.machine.arrays["fuel"]
         if self._spare_fuel <= 0:
             return None
-        saved = {name: scope[name][:] for name in ("state", "fuel", "supposing")}
+        saved = [(array, array[:]) for array in (state, fuel, self.machine.arrays["supposing"])]
         # All such values of one move share one allowance of work, and those within them are not tried out.
-        scope["fuel"][0], self._spare_fuel = self._spare_fuel - len(scope["state"]), 0
+        fuel[0], self._spare_fuel = self._spare_fuel - len(state), 0
         try:
             return int(self.aside(value))
         except Fault:
             return None
         finally:
-            self._spare_fuel = scope["fuel"][0]
-            for name, values in saved.items():
-                scope[name][:] = values
+            self._spare_fuel = fuel[0]
+            for array, values in saved:
+                array[:] = values
 
     def _places(self, number: int, subjects: LazyValues) -> list[GamePlace]:
-        reader = StateReader(self.notation, self.machine.scope["state"])
+        reader = StateReader(self.notation, self.machine.state)
         places: list[GamePlace] = []
 
         def collect() -> int:
@@ -224,8 +233,8 @@ class Tracer:
     def _failure(self, number: int, holes: LazyValues, argument: str) -> FailedCondition:
         """Fill in a condition's sentence. A hole that has no type stands for the argument as it was written."""
         note = self.program.notes[number]
-        reader = StateReader(self.notation, self.machine.scope["state"])
-        seat = reader.at("asked", self.machine.scope["fiber"][0])
+        reader = StateReader(self.notation, self.machine.state)
+        seat = reader.at("asked", self.machine.arrays["fiber"][0])
         values = list(zip(note.holes, holes(), strict=True))
         words = [value_in_words(reader, kind, value, seat) if kind else sentence_of(argument) for kind, value in values]
         things = [(kind, value) for kind, value in values if kind and isinstance(value, int) and value]
