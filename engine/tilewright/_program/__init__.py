@@ -5,7 +5,7 @@ from tilewright._program.declarations import EVERY_ROW, HOLE, HostFunction, Para
 from tilewright._program.designs import Design, FactValue, PrintedFact, PrintedSegment, ShownValue, Terrain
 from tilewright._program.grid import Grid
 from tilewright._program.layout import Variable, Zone, index_mask
-from tilewright._program.program import Program, Purpose
+from tilewright._program.program import Code, Program, Purpose
 from tilewright._program.sources import Location, Note, Origin, RuleCounter
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "HOLE",
     "Action",
     "Ask",
+    "Code",
     "Design",
     "FactValue",
     "Form",

@@ -6,7 +6,6 @@ made, so nodes can be shared, compared and hashed.
 
 from __future__ import annotations
 
-import pickle
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -205,17 +204,3 @@ class Function(Node):
     name: str
     parameters: tuple[Var, ...]
     body: Body
-
-
-@dataclass(frozen=True, slots=True)
-class Code:
-    """A Program's functions. They stay pickled, because a back end that has them in its cache never looks at them."""
-
-    pickled: bytes = b""
-    digest: str = ""  # the same for the same functions
-    entries: tuple[str, ...] = ()  # the functions that Python may call
-
-    def functions(self) -> list[Function]:
-        """Each function comes after those that it calls."""
-        functions: list[Function] = pickle.loads(self.pickled)
-        return functions

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from tilewright._errors import Problem
 from tilewright._program.actions import Action, Ask, Form
-from tilewright._program.code import Code
 from tilewright._program.declarations import HostFunction, Parameter, PositionLine
 from tilewright._program.designs import Design, FactValue, PrintedFact, ShownValue, Terrain
 from tilewright._program.grid import SQUARE, Grid
@@ -16,8 +16,25 @@ from tilewright._program.layout import Variable, Zone
 from tilewright._program.sources import Location, Note, RuleCounter
 from tilewright._program.types import NUMBER, TRUTH, Type
 
+if TYPE_CHECKING:
+    from tilewright._program.code import Function
+
 # Rules are compiled for one purpose: to play games, to explain them, to run bots too, or to count what rules do.
 Purpose = Literal["play", "trace", "search", "watch"]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A Program's functions. They stay pickled, because a back end that has them in its cache never looks at them."""
+
+    pickled: bytes = b""
+    digest: str = ""  # This is the same for the same functions.
+    entries: tuple[str, ...] = ()  # Python may call these functions.
+
+    def functions(self) -> list[Function]:
+        """Return the functions, each after those that it calls."""
+        functions: list[Function] = pickle.loads(self.pickled)
+        return functions
 
 
 @dataclass(slots=True)

@@ -19,8 +19,8 @@ from tilewright._compiler.passes.merging import merge_equal_functions
 from tilewright._compiler.passes.simplifying import Simplifier
 from tilewright._compiler.passes.sites import reuse_sites
 from tilewright._kernel import rules
-from tilewright._program import Program, Purpose, code
-from tilewright._program.code import Code, Function
+from tilewright._program import Code, Program, Purpose, code
+from tilewright._program.code import Function
 from tilewright._program.code_text import as_python
 
 

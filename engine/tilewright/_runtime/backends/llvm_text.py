@@ -10,11 +10,8 @@ from __future__ import annotations
 from tilewright._kernel.memory import OUT_OF_BOUNDS
 from tilewright._program import Program, code, index_mask
 from tilewright._program.code import Body, Function, Statement, Value
+from tilewright._runtime.backends.native_calls import CALLBACKS, FAILED
 
-FAILED = -(2**63)
-# After the work arrays: a fault and its location, then the addresses of the functions that lead back to Python.
-HOST_AT, EXTRA_WORDS = 2, 6
-CALLBACKS = {"call_host": HOST_AT, "heed_signals": HOST_AT + 2}
 _BUFFERS = "ptr noalias %state, ptr noalias %table, ptr noalias %work"
 _PASS_BUFFERS = "ptr %state, ptr %table, ptr %work"
 # A rare call that saves the registers itself and touches no buffer, so that the code around it stays fast.

@@ -14,8 +14,8 @@ from tilewright._common.threads import room_for_a_large_tree
 from tilewright._errors import Problem, within_depth
 from tilewright._program import Program
 from tilewright._runtime.backends import llvm_compiler, native_support
-from tilewright._runtime.backends.llvm_text import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT, translate
 from tilewright._runtime.backends.machine import Host, Machine, State
+from tilewright._runtime.backends.native_calls import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT
 
 
 def is_compiled(program: Program) -> bool:
@@ -27,6 +27,8 @@ def _cache_key(program: Program) -> str:
 
 
 def _compile(program: Program) -> bytes:
+    from tilewright._runtime.backends.llvm_text import translate
+
     with within_depth(), room_for_a_large_tree():
         text = translate(program)
     if not native_support.compiles_in_child:

@@ -12,7 +12,6 @@ from tilewright._common.threads import room_for_a_large_tree
 from tilewright._errors import within_depth
 from tilewright._kernel.memory import OUT_OF_BOUNDS, Fault
 from tilewright._program import Program
-from tilewright._program.code_text import as_python
 from tilewright._runtime.backends.machine import Host, Machine, State
 
 
@@ -44,6 +43,8 @@ class PythonMachine(Machine):
     @within_depth()
     @room_for_a_large_tree()
     def translate(self) -> bytes:
+        from tilewright._program.code_text import as_python
+
         return marshal.dumps(compile(as_python(self.program.code.functions(), self.state_offsets), "<rules>", "exec"))
 
     def state_from(self, numbers: Iterable[int]) -> State:
