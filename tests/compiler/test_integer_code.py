@@ -73,7 +73,7 @@ def test_a_value_is_worth_the_same_in_every_form(value, x):
 
 
 def test_the_whole_kernel_survives_pickling_and_printing():
-    for purpose in ("search", "watch"):
+    for purpose in ("search", "count"):
         for function in kernel.kernel_functions(purpose).values():
             text = as_python([function])
             assert pickle.loads(pickle.dumps(function)) == function

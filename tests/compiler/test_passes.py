@@ -29,13 +29,13 @@ def after_passes(purpose):
     return pipeline.after_passes(pipeline.game_of(checked(), purpose), program_data(checked(), purpose))
 
 
-@pytest.mark.parametrize("purpose", ["play", "trace", "watch"])
+@pytest.mark.parametrize("purpose", ["play", "trace", "count"])
 def test_no_marker_is_left_and_only_its_own_purpose_pays_for_tracing_or_counting(purpose):
     before = as_text(checked().root)
     parts = list(descendants(after_passes(purpose)))
     assert not any(isinstance(part, MARKERS) for part in parts)
     assert any(isinstance(part, nodes.Hook) for part in parts) == (purpose == "trace")
-    assert any(isinstance(part, nodes.Apply) and part.primitive is PROBE for part in parts) == (purpose == "watch")
+    assert any(isinstance(part, nodes.Apply) and part.primitive is PROBE for part in parts) == (purpose == "count")
     assert as_text(checked().root) == before
 
 

@@ -84,7 +84,7 @@ def test_only_a_plugin_can_offer_a_function(inner, mistakes):
     assert "No plugin offers" in mistakes("carcassonne", inner("function eval(x: number) gives number"))[0].message
 
 
-@pytest.mark.parametrize("purpose", ["play", "trace", "search", "watch"])
+@pytest.mark.parametrize("purpose", ["play", "trace", "search", "count"])
 def test_of_the_rules_text_only_plain_names_of_functions_reach_the_code(variant, purpose):
     path = variant(
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tilewright._program.code import Function
 
 # Rules are compiled for one purpose: to play games, to explain them, to run bots too, or to count what rules do.
-Purpose = Literal["play", "trace", "search", "watch"]
+Purpose = Literal["play", "trace", "search", "count"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,7 +64,7 @@ def runtime_for(
         runtime = runtime_cache.get(key)
         if runtime is None or not is_current(runtime.program, selection, sources):
             runtime = Runtime(selection, build(selection, purpose, sources), key[1])
-            if runtime.program.has_playable and purpose != "watch":
+            if runtime.program.has_playable and purpose != "count":
                 runtime.require_playable()
         runtime_cache.use(key, runtime)
     return runtime

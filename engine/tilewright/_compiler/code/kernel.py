@@ -22,12 +22,12 @@ _IN_EVERY_PROGRAM = (
     *(memory, arithmetic, operators, cells, features, pieces, moves, dealing, driver),
     *(of_cells, of_features, of_players, of_tiles),
 )
-_BY_PURPOSE = {"search": (options, greedy, tree, contest), "watch": (counters,)}
+_BY_PURPOSE = {"search": (options, greedy, tree, contest), "count": (counters,)}
 ENTRIES = {
     "play": driver.ENTRIES,
     "trace": driver.TRACED_ENTRIES,
     "search": driver.ENTRIES + contest.ENTRIES,
-    "watch": counters.ENTRIES,
+    "count": counters.ENTRIES,
 }
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "+",

@@ -37,7 +37,7 @@ def compile_program(checked: Checked, purpose: Purpose) -> Program:
     _take_over(program, unit)
     tables = tables_of(checked, program)
     tables["ask_location"] = [0, *(unit.locations.number(ask.origin.place) for ask in program.asks)]
-    if purpose == "watch":
+    if purpose == "count":
         tables["action_counter"] = _action_counters(program)
         # A setup line is no move of a game, so the lab has nothing to say of it.
         in_setup = {action.origin for action in program.asks[0].actions.values()}
@@ -50,7 +50,7 @@ def compile_program(checked: Checked, purpose: Purpose) -> Program:
 
 
 def game_of(checked: Checked, purpose: Purpose) -> Game:
-    """Gives the IR of all that this purpose needs."""
+    """Return the IR of all that this purpose needs."""
     questions = {f"question_{index}": question for index, question in enumerate(checked.questions)}
     if purpose == "trace":  # only the tracer asks these, so games need not compile them
         questions["is_consistent"] = checked.consistent
@@ -59,11 +59,11 @@ def game_of(checked: Checked, purpose: Purpose) -> Game:
 
 
 def after_passes(game: Game, program: Program) -> Game:
-    """Runs the passes that the program's purpose needs. Their notes and counters go into the program."""
+    """Run the passes that the program's purpose needs. Their notes and counters go into the program."""
     if program.purpose == "trace":
         game, program.notes = add_tracing(erase_changes(game))
         return game
-    if program.purpose == "watch":
+    if program.purpose == "count":
         game, numbers = add_counters(erase_explanations(game))
         program.counters = {number: counter for counter, number in numbers.items()}
         return use_fitting_rotations(game)
@@ -73,7 +73,7 @@ def after_passes(game: Game, program: Program) -> Game:
 
 
 def _take_over(program: Program, unit: Unit) -> None:
-    """Puts into the program what lowering has numbered, and the sizes that follow from that."""
+    """Put into the program what lowering has numbered, and the sizes that follow from that."""
     program.actions, program.asks, program.functions = unit.actions, unit.asks, unit.host_functions
     program.variables = list(unit.memory.variables.values())
     program.forms = list(dict.fromkeys(action.form for ask in program.asks[1:] for action in ask.actions.values()))

@@ -11,7 +11,7 @@ from tilewright._compiler.check.checked import Checked
 from tilewright._compiler.check.facts import Fact
 from tilewright._compiler.lower.moves import notation_of
 from tilewright._errors import mistake
-from tilewright._kernel.board.cells import EDGE_BITS
+from tilewright._kernel.board.geometry import EDGE_BITS
 from tilewright._program import FactValue, Grid, Program
 from tilewright._program.types import BOARD, DESIGN, SEGMENT
 

@@ -89,12 +89,12 @@ class ListPrimitive(Primitive):
 
 
 def function_of(kernel: Callable[..., object]) -> Function:
-    return kernel_functions("watch" if kernel.__module__ == counters.__name__ else "play")[kernel.__name__]
+    return kernel_functions("count" if kernel.__module__ == counters.__name__ else "play")[kernel.__name__]
 
 
 @functools.cache
 def _footprints() -> Footprints:
-    return Footprints(kernel_functions("watch").get)
+    return Footprints(kernel_functions("count").get)
 
 
 def _operator(kernel: Callable[..., int], operand: Type, result: Type) -> Primitive:

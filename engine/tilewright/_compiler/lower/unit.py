@@ -29,6 +29,15 @@ class RuleFunction:
     restores_state: bool = False  # it changes the state, and then puts it back
 
 
+def _stem_of(rule: str) -> str:
+    """Only the plain letters and digits of a rule's name get into code."""
+    return "rule_" + "_".join(re.findall("[a-z0-9]+", rule.lower()))[:_MAX_NAME_LENGTH].rstrip("_")
+
+
+def is_function_of(rule: str, function_name: str) -> bool:
+    return function_name.partition("__")[0] == _stem_of(rule)
+
+
 class Unit:
     def __init__(self, program: Program, place: Place) -> None:
         self.sizes = program.sizes
@@ -52,9 +61,8 @@ class Unit:
         self._rule = outer
 
     def function_name(self, job: str = "") -> str:
-        """Return a new name, such as `rule_city_value__sum`. Only plain letters and digits of a rule's name pass."""
-        rule = "_".join(re.findall("[a-z0-9]+", self._rule.lower()))[:_MAX_NAME_LENGTH].rstrip("_")
-        name = f"rule_{rule}__{job}" if job else f"rule_{rule}"
+        """Return a new name, such as `rule_city_value__sum`."""
+        name = f"{_stem_of(self._rule)}__{job}" if job else _stem_of(self._rule)
         self._names[name] += 1
         return name if self._names[name] == 1 else f"{name}__{self._names[name]}"
 

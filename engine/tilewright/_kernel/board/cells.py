@@ -45,11 +45,8 @@ from tilewright._program.grid import (
     AXIS_BITS,
     AXIS_MASK,
     BOARD_SHIFT,
-    FARTHEST,
     ORIGIN,
 )
-
-__all__ = ["BOARD_SHIFT", "EDGE_BITS", "EDGE_MASK", "FARTHEST"]  # TEMPORARY
 
 
 def cell_x(cell: int) -> int:

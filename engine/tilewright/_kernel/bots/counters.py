@@ -31,9 +31,9 @@ from tilewright._kernel.memory import (
 from tilewright._kernel.play.driver import is_legal, list_fiber, play_row
 from tilewright._kernel.play.moves import BY_DESIGN
 
-ENTRIES = ("begin", "open_watch", "watch_moves")
+ENTRIES = ("begin", "clear_counters", "count_moves")
 
-watched_log = work(f"{LOG_LINES} * (ROW + 1)")
+counted_log = work(f"{LOG_LINES} * (ROW + 1)")
 occasion = work()
 counter_available = work("COUNTERS")
 counter_used = work("COUNTERS")
@@ -54,7 +54,7 @@ leader = work()
 last_mover = work()
 
 
-def open_watch() -> int:
+def clear_counters() -> int:
     """Clear all counters. Python calls this before the game begins."""
     for counter in range(COUNTERS):
         counter_available[counter] = 0
@@ -149,17 +149,17 @@ def note_position() -> None:
         leader[0] = ahead
 
 
-def watch_moves(count: int) -> int:
+def count_moves(count: int) -> int:
     note_position()
     for line in range(count):
-        fiber_number = watched_log[line * (ROW + 1)]
+        fiber_number = counted_log[line * (ROW + 1)]
         seat = asked[fiber_number]
         occasion[0] += 1
         for move in range(list_fiber(fiber_number) if seat else 0):
             probe(action_counter[moves[move * ROW]], 0)
             note_tiles(move * ROW, seat, 0)
         for index in range(ROW):
-            wanted[index] = watched_log[line * (ROW + 1) + 1 + index]
+            wanted[index] = counted_log[line * (ROW + 1) + 1 + index]
         is_legal(fiber_number)
         probe(action_counter[moves[0]], 1)
         if seat:

@@ -31,7 +31,7 @@ class Usage:
 
 def with_counters(runtime: Runtime) -> Runtime:
     """Return the same rules, compiled so that they count what they do."""
-    return runtime.able_to("watch")
+    return runtime.able_to("count")
 
 
 def usage_in(game: BotGame) -> Usage:
@@ -43,13 +43,13 @@ def usage_in(game: BotGame) -> Usage:
         while True:
             state = runtime.initial_state[:]
             machine.fill("is_essential", essential.tobytes())
-            machine.call("open_watch", state)
+            machine.call("clear_counters", state)
             try:
                 machine.call("begin", state, len(game.bots), 0, runtime.first_zone)
                 for start in range(0, len(game.log), LOG_LINES * width):
                     piece = game.log[start : start + LOG_LINES * width]
-                    machine.fill("watched_log", piece.tobytes())
-                    machine.call("watch_moves", state, len(piece) // width)
+                    machine.fill("counted_log", piece.tobytes())
+                    machine.call("count_moves", state, len(piece) // width)
                 break
             except RulesError:
                 if not (muted := machine.read("muted", 0, 1)[0]):
