@@ -16,6 +16,7 @@ from support import VILLAGE, played
         ("define x = 1 if rate = 2 else 3", 2, 24, "write `is` or `==`"),
         ("to x\n  played = 1", 2, 7, "`:` is missing"),
         ("to x:\ndefine y = 1", 2, 7, "Indented lines must follow"),
+        ('to x: played = 1\nexample "empty"\ndefine y = 1', 3, 11, "Indented lines must follow"),
         ("to x:\n    played = 1\n  played = 2", 4, 5, "lines up with none"),
         ("to x:\n  mvoe tile to box", 3, 5, "Did you mean `move`?"),
         ("define x = 1 $ 2", 2, 16, "`$` cannot stand here"),

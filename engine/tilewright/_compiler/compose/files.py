@@ -54,9 +54,8 @@ class FileReader:
         if not file.is_readable:
             raise RulesError(*file.problems)
         self.report.add(file.problems)
-        for declaration in file.declarations:
-            if isinstance(declaration, tree.BrokenDeclaration):
-                self.report.missing.add_broken(declaration, file.header.name.text if file.header else module)
+        for declaration in file.broken:
+            self.report.missing.add_broken(declaration, file.header.name.text if file.header else module)
         return file
 
     def read_module(self, path: Path, is_loose: bool = False) -> Module:

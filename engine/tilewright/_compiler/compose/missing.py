@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tilewright._compiler.syntax import tree
 from tilewright._spreadsheets.cells import folded
@@ -21,6 +21,7 @@ _DECLARE_NOTHING = (
     *("replace", "drop", "prefer", "order", "example"),
 )
 _KEYWORDS = (*_DECLARE_NEXT_WORD, *_DECLARE_IN_HEADING, *_DECLARE_ANYWHERE, *_BRING_IN_FILES, *_DECLARE_NOTHING)
+_DECLARE_A_VALUE = ("define", "function", "value", "test", "set", "to", "parameter", "zone", "board", "figure")
 _KEYWORD_OF: dict[type[tree.Node], str] = {
     tree.Segment: "segment",
     tree.Action: "action",
@@ -36,17 +37,21 @@ class Missing:
 
     def __init__(self) -> None:
         self.lacks_files = False  # If a whole file was not read, any name may be missing.
-        self.formula_names: set[tuple[str, str]] = set()  # Each is a module, and a name that may hide the game's.
         self._names: set[str] = set()
+        self._values: dict[str, set[str]] = {}  # This maps a name that formulas can use to its modules.
         self._keywords: set[str | None] = set()
 
     def has_name(self, *names: str) -> bool:
         """Say whether one of these names may be unknown only because of another mistake."""
         return self.lacks_files or any(folded(name) in self._names for name in names)
 
+    def has_value(self, name: str, modules: Collection[str]) -> bool:
+        """Say whether one of these modules has a broken declaration of a name, which may hide another."""
+        return name in self._values and not self._values[name].isdisjoint(modules)
+
     def has_line(self, *keywords: str) -> bool:
         """Say whether a line that starts with one of these keywords may be missing."""
-        return self.lacks_files or not self._keywords.isdisjoint((None, *keywords))
+        return self.lacks_files or not self._keywords.isdisjoint(keywords)
 
     def add_broken(self, declaration: tree.BrokenDeclaration, module: str) -> None:
         text = declaration.text.lstrip()
@@ -67,13 +72,13 @@ class Missing:
             self.lacks_files = True
         elif keyword in _DECLARE_NEXT_WORD:
             self._add_names(*words[1:2])
-            if keyword in ("define", "function", "value", "test", "set", "to"):
-                self.formula_names.update((module, name) for name in words[1:2])
         elif keyword in _DECLARE_IN_HEADING:
             # A handler without a name goes by that of its module.
             self._add_names(module, *_words(text.partition(":")[0]), *re.findall(r"\bchoose\s+(\w+)", text))
         elif keyword not in _DECLARE_NOTHING:
             self._add_names(*words)
+        for name in _value_names(keyword, text):
+            self._values.setdefault(name, set()).add(module)
 
     def add_failed(self, declaration: tree.Node, module: str) -> None:
         """Note a declaration that is well formed, but has a mistake or builds on a missing one."""
@@ -115,6 +120,15 @@ def _declared_names(declaration: tree.Node) -> Sequence[tree.Word]:
         case tree.Tile() | tree.Figure() | tree.Segment() | tree.Board() | tree.Zone():
             return [declaration.name]
     return []
+
+
+def _value_names(keyword: str | None, text: str) -> list[str]:
+    """Return the names that a broken line gives to formulas."""
+    if keyword == "each":
+        return re.findall(r"(?:\bhas|\bshows|,)\s*(\w+)", text)
+    if keyword == "kinds":
+        return _words(text.partition(":")[2] or text)
+    return _words(text)[1:2] if keyword in _DECLARE_A_VALUE else []
 
 
 def _words(text: str) -> list[str]:

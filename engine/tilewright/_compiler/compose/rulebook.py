@@ -157,6 +157,8 @@ class Rulebook:
     def _only_one(
         self, found: list[RuleType], path: tree.Path, visibility: Visibility, classes: tuple[type[Rule], ...]
     ) -> RuleType:
+        if self.report.missing.has_value(path.names[0].text, visibility.visible):
+            raise AlreadyReported
         if len(found) == 1:
             self.record_path(path, found[0])
             return found[0]

@@ -43,8 +43,9 @@ def diagnose(
     starts_line = not text[line_start:position].strip()
 
     if "_INDENT" in accepted:
-        colon = next((token for token in reversed(before) if token.type == "COLON"), before[-1])
-        return "Indented lines must follow here; or write what follows on this line.", place(colon.start_pos or 0)
+        # The heading's last word is its colon, which an example may leave out.
+        last = next(token for token in reversed(earlier) if token.type not in LAYOUT_TOKENS)
+        return "Indented lines must follow here; or write what follows on this line.", place(last.start_pos or 0)
     if found and found[0] == '"' and text[position:].partition("\n")[0].count('"') == 1:
         return "This sentence has no closing double quote on its line.", place(position)
     if len(earlier) > 1 and earlier[-1].type == "NAME" and earlier[-2].type in LAYOUT_TOKENS:

@@ -20,7 +20,7 @@ from tilewright._compiler.syntax.builder import Source, TreeBuilder
 from tilewright._compiler.syntax.comments import attach_comments
 from tilewright._compiler.syntax.diagnosis import diagnose
 from tilewright._compiler.syntax.layout import Layout, LayoutError
-from tilewright._compiler.syntax.recovery import broken_lines, cut_declaration
+from tilewright._compiler.syntax.recovery import broken_lines, cut_declaration, put_back
 from tilewright._compiler.syntax.span import Span
 from tilewright._errors import Place, Problem, RulesError, mistake
 
@@ -72,10 +72,10 @@ def parse_file(text: str, file: str) -> tree.File:
                 break
         else:
             intact = cast("tree.File", parsed)
-            result = tree.File(span, intact.header, _in_line_order([*intact.declarations, *broken]), lines=all_lines)
+            result = tree.File(span, intact.header, put_back(intact.declarations, broken), lines=all_lines)
             attach_comments(result, [*builder.lines, *broken], builder.code_ends, lines, text.split("\n"))
             return result
-    return tree.File(span, None, _in_line_order([*broken]), lines=all_lines, is_readable=False)
+    return tree.File(span, None, put_back((), broken), lines=all_lines, is_readable=False)
 
 
 def parse_formula(text: str, place: Place) -> tree.Expression:
@@ -86,10 +86,6 @@ def parse_formula(text: str, place: Place) -> tree.Expression:
 def parse_tile_parts(text: str, place: Place) -> tuple[tree.TilePart, ...]:
     """Return the trees of the `add` lines in a sheet's cell."""
     return cast("tuple[tree.TilePart, ...]", _parse_piece(text, place, "tile_parts"))
-
-
-def _in_line_order(declarations: list[tree.Declaration]) -> tuple[tree.Declaration, ...]:
-    return tuple(sorted(declarations, key=lambda declaration: declaration.place.line))
 
 
 def _parse_piece(text: str, place: Place, start: str) -> object:

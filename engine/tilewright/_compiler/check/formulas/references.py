@@ -94,8 +94,8 @@ def plain_name(name: tree.Name, given: Sequence[Argument], scope: Scope) -> Expr
 
 
 def _skip_if_broken(name: tree.Name, scope: Scope) -> None:
-    """A module's own broken rule still hides another of that name, whose parameters may differ."""
-    if (scope.module, name.text) in scope.env.report.missing.formula_names:
+    """The name may mean a broken declaration. Another of that name may have another type."""
+    if scope.env.report.missing.has_value(name.text, scope.visibility.visible):
         raise AlreadyReported
 
 

@@ -109,7 +109,7 @@ class RuleChecker:
         self.asks.setdefault(step, (scope, player))
         self.note_waiting(scope)
         if step and step not in self.actions_at:
-            if missing.has_line("action") and missing.has_name(step.name):
+            if missing.has_name(step.name):
                 raise AlreadyReported
             raise mistake(f"This asks for a move, but there is no `action NAME at {step.name}`.", place)
         offered = [rule for rule in self.actions_at.get(step, ()) if not rule.is_dropped]

@@ -10,7 +10,7 @@ from tilewright._compiler.compose.rules import ActionRule, ChooseClause
 from tilewright._compiler.syntax import tree
 from tilewright._errors import listing, mistake, suggestion
 from tilewright._program import EVERY_ROW, HOLE, PositionLine
-from tilewright._program.types import DESIGN
+from tilewright._program.types import DESIGN, TERRAIN
 
 _FIRST_WORD = re.compile(r"^\s*(\w+)")
 
@@ -59,9 +59,16 @@ def check_position_columns(env: Environment, lines: list[PositionLine]) -> tuple
             known = sorted(set(columns.values()))
             hint = suggestion(name.text, known) or f" There are {listing(known, most=30)}."
             raise mistake(f"A sheet of positions has no column `{name.text}`.{hint}", name.place)
-        for entry in env.members[DESIGN].entries.get(columns[name.text.lower()], ()):
-            env.symbols.use(name, entry.symbol)
+        _record_column(env, name, columns[name.text.lower()])
     return tuple(dict.fromkeys(columns[name.text.lower()] for name in needed))
+
+
+def _record_column(env: Environment, name: tree.Name, heading: str) -> None:
+    """Record the name of a column as a use of the fact or the kind of segment that it holds."""
+    for entry in env.members[DESIGN].entries.get(heading, ()):
+        env.symbols.use(name, entry.symbol)
+    for terrain in (terrain for terrain in env.terrains if terrain.heading == heading):
+        env.symbols.use(name, env.kind_symbols[TERRAIN, terrain.number])
 
 
 def _columns(env: Environment, lines: list[PositionLine]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import field
 
 from tilewright._compiler.syntax.tree.base import Declaration, Integer, Line, Name, Node, String, node_class
@@ -70,9 +71,22 @@ class File(Node):
         return "\n".join([*whole, last[: end_column - 1]])[start.column - 1 :]
 
     @property
+    def broken(self) -> list[BrokenDeclaration]:
+        """The declarations with a syntax error, in line order. Those within `with` blocks are listed too."""
+        return list(_broken_among(self.declarations))
+
+    @property
     def problems(self) -> list[Problem]:
         """The file's syntax errors, in line order."""
-        return [line.problem for line in self.declarations if isinstance(line, BrokenDeclaration)]
+        return [declaration.problem for declaration in self.broken]
+
+
+def _broken_among(declarations: tuple[Declaration, ...]) -> Iterator[BrokenDeclaration]:
+    for declaration in declarations:
+        if isinstance(declaration, BrokenDeclaration):
+            yield declaration
+        elif isinstance(declaration, With):
+            yield from _broken_among(declaration.declarations)
 
 
 @node_class
