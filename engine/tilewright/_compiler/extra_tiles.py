@@ -105,7 +105,7 @@ class _Template:
             table=list(shared.table),
             kinds=checked.kinds,
             choices=checked.choices,
-            designs=designs_of(checked),
+            designs=shared.designs[: len(fixed)] + designs_of(replace(checked, designs=own)),
         )
         for name, values in tables_of(checked, program).items():
             program.arrays[name] = ("table", len(program.table), len(values))

@@ -61,7 +61,7 @@ class _Assembler:
     def define(self, role: Role, name: tree.Name, visibility: Visibility) -> Symbol:
         return self.rulebook.symbols.define(role, name, visibility.module)
 
-    # Top-level rules
+    # These methods enter the top-level rules.
 
     def declare(self, node: tree.Declaration, visibility: Visibility) -> None:
         rulebook = self.rulebook
@@ -136,7 +136,7 @@ class _Assembler:
         step.positions, step.is_added = node.positions, node.flow is not None
         self.rulebook.attach(flow, step)
 
-    # Parts that are written outside the block of their rule
+    # These methods enter the parts that are written outside the block of their rule.
 
     def add(self, node: tree.Declaration, visibility: Visibility) -> None:
         match node:
@@ -210,7 +210,7 @@ class _Assembler:
                 part.lets, part.is_added = tuple(lets), True
                 self.rulebook.attach(test, part)
 
-    # Changes
+    # These methods enter the lines that change rules, or that settle their order.
 
     def change(self, node: tree.Declaration, visibility: Visibility) -> None:
         assert isinstance(node, tree.ReplaceFormula | tree.ReplaceBlock | tree.Drop)

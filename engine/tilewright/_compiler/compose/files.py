@@ -10,7 +10,7 @@ from tilewright._compiler.compose.modules import Module
 from tilewright._compiler.compose.report import Report
 from tilewright._compiler.syntax import tree
 from tilewright._compiler.syntax.parser import parse_file
-from tilewright._errors import Place, RulesError, mistake
+from tilewright._errors import Place, RulesError, mistake, within_depth
 
 LANGUAGE_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
@@ -77,7 +77,7 @@ class FileReader:
 def read_lone_module(path: Path, sources: Mapping[str, bytes] | None = None) -> Module:
     """Read a module's own file without composing it with anything. Its syntax errors are raised."""
     reader = FileReader(sources or {})
-    with reader.report.collecting():
+    with reader.report.collecting(), within_depth():
         module = reader.read_module(path)
     reader.report.raise_if_any()
     return module
