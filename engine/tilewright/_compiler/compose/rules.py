@@ -68,7 +68,7 @@ class Rule:
 
     @property
     def title(self) -> str:
-        """The full name, such as `city_value.tiles`."""
+        """The full name, such as `wood_value.tiles`."""
         return f"{self.parent.title}.{self.name}" if self.parent else self.name
 
     @property

@@ -76,7 +76,7 @@ class SymbolTable:
     def at(self, file: str, line: int, column: int, cell: str = "") -> list[Symbol]:
         """Return the symbols of the name at a position, with the one that is defined there first.
 
-        There can be several: in `define size(city)`, `city` defines a parameter and also uses a kind of segment.
+        There can be several: in `define size(wood)`, `wood` defines a parameter and also uses a kind of segment.
         """
         on_line = self._current_index().lines.get((file, line, cell), ())
         return list(dict.fromkeys(symbol for span, symbol in on_line if span.contains(line, column)))

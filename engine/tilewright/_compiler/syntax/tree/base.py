@@ -130,7 +130,7 @@ class RawText(Word):
 
 @node_class
 class Path(Node):
-    """A dotted name of a rule or of its part, such as `city_value.tiles`."""
+    """A dotted name of a rule or of its part, such as `wood_value.tiles`."""
 
     names: tuple[Name, ...]
 

@@ -119,7 +119,7 @@ class Segment(Declaration):
 
 @node_class
 class Words(Node):
-    """A printed value such as `wine + cloth`, or the sides that a segment reaches. It may be empty."""
+    """A printed value such as `red + blue`, or the sides that a segment reaches. It may be empty."""
 
     items: tuple[Word, ...]
 
