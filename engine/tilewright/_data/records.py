@@ -6,6 +6,7 @@ Error messages quote these descriptions, as in "`seed` is a whole number, ...", 
 from typing import Annotated, Final, Literal, NotRequired, TypedDict
 
 RECORD_FORMAT: Final = 1
+MAX_PLAYERS: Final = 12  # No game has more players than this.
 
 
 class Record(TypedDict):

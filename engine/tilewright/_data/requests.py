@@ -6,9 +6,9 @@ Error messages quote the descriptions of these fields.
 from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
 
 from tilewright._data.annotations import Examples, JsonValue, Limits
+from tilewright._data.records import MAX_PLAYERS
 
 LIMITS = {"request_bytes": 4_000_000, "bot_budget": 5000, "records": 1000, "rules_in_a_batch": 8, "name_length": 60}
-_MAX_PLAYERS = 12
 _MOVE_COUNT = Limits(minimum=0, maximum=10**9)
 _WHOLE_REQUEST = Limits(max_length=LIMITS["request_bytes"])
 
@@ -25,7 +25,7 @@ _Rules: TypeAlias = Annotated[
 _Players: TypeAlias = Annotated[
     list[Annotated[str, "A name.", Limits(max_length=LIMITS["name_length"])]] | int,
     "Names in seat order, or their number.",
-    Limits(max_items=_MAX_PLAYERS, minimum=1, maximum=_MAX_PLAYERS),
+    Limits(max_items=MAX_PLAYERS, minimum=1, maximum=MAX_PLAYERS),
 ]
 
 
@@ -70,7 +70,7 @@ class CreateRequest(TypedDict, total=False):
 
     rules: _Rules
     players: _Players
-    bots: Annotated[list[_Bot | None], "For each seat a bot, or null for a person.", Limits(max_items=_MAX_PLAYERS)]
+    bots: Annotated[list[_Bot | None], "For each seat a bot, or null for a person.", Limits(max_items=MAX_PLAYERS)]
     seed: Annotated[int, "Whoever knows it knows the draws.", Limits(minimum=-(2**63), maximum=2**63)]
     manual_chance: Annotated[bool, "The host plays the draws, as at a real table."]
     setup: Annotated[
@@ -99,7 +99,7 @@ class SeatRequest(TokenRequest, total=False):
     """A request that is made for a seat, which is that of `moves`."""
 
     player: Annotated[
-        int, "With the host's token: the player to act as, from 0.", Limits(minimum=0, maximum=_MAX_PLAYERS - 1)
+        int, "With the host's token: the player to act as, from 0.", Limits(minimum=0, maximum=MAX_PLAYERS - 1)
     ]
 
 

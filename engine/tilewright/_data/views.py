@@ -1,9 +1,11 @@
 """The types of a view, which is what one player can see of a game."""
 
-from typing import Annotated, NotRequired, TypeAlias, TypedDict
+from typing import Annotated, Final, NotRequired, TypeAlias, TypedDict
 
 from tilewright._data.annotations import JsonValue
 from tilewright._data.places import Cell
+
+HIDDEN: Final = "?"  # In views, moves and events, this stands for a tile that the viewer may not know.
 
 # The values that the rules keep, by name. A hidden tile is "?".
 NamedState: TypeAlias = dict[str, JsonValue]

@@ -17,13 +17,13 @@ from tilewright._api.game import bot_move, record_of
 from tilewright._data.answers import StateAnswer
 from tilewright._data.moves import MoveOption, OfferedAction
 from tilewright._data.records import Record
-from tilewright._data.views import View
+from tilewright._data.views import HIDDEN, View
 from tilewright._errors import IllegalMove, seat_name, sentence_of
 from tilewright._runtime.match import MAX_IN_A_ROW, Match
 from tilewright._runtime.notation import Move
 from tilewright._runtime.runtime import mixed_bits
 from tilewright._runtime.views.events import EventLog
-from tilewright._runtime.views.options import HIDDEN, actions_of, options_of
+from tilewright._runtime.views.options import actions_of, options_of
 from tilewright._runtime.views.view import view_for
 from tilewright._service.bot_runtime import bot_runtime
 from tilewright._service.failures import Failure, without_folders

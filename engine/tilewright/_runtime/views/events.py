@@ -10,13 +10,14 @@ from tilewright._data.events import CounterEvent, Event, FigureEvent, MoveEvent,
 from tilewright._data.ledger import Payment
 from tilewright._data.moves import MoveArgument
 from tilewright._data.places import GamePlace
+from tilewright._data.views import HIDDEN
 from tilewright._program.types import FIGURE_KIND, NUMBER, PLAYER, TILE
 from tilewright._runtime.match import Match, Played
 from tilewright._runtime.places import place_of, place_of_tile, player_in
 from tilewright._runtime.state_reader import StateReader
 from tilewright._runtime.views.changes import changed_rows
 from tilewright._runtime.views.ledger import traced_opening
-from tilewright._runtime.views.options import HIDDEN, arguments_of, label_of
+from tilewright._runtime.views.options import arguments_of, label_of
 from tilewright._runtime.views.view import shown_name
 
 _EVERYONE = -1  # This mask has the bit of every seat.

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Sequence
 
 from tilewright._data.moves import ArgumentType, MoveArgument, MoveOption, OfferedAction
+from tilewright._data.views import HIDDEN
 from tilewright._errors import RulesError
 from tilewright._program import Action
 from tilewright._program.types import CELL, NUMBER, PLAYER, ROTATION, SEGMENT, TERRAIN, TILE, TRUTH, Type
@@ -13,7 +14,6 @@ from tilewright._runtime.match import Match
 from tilewright._runtime.places import place_of_cell, place_of_tile
 from tilewright._runtime.state_reader import StateReader
 
-HIDDEN = "?"  # This stands for a tile that the viewer may not know.
 # An argument of any other type is a `name`.
 _ARGUMENT_TYPES: dict[Type, ArgumentType] = {
     CELL: "cell",

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tilewright._data.annotations import JsonValue
-from tilewright._data.views import BoardView, FigureView, LaidTile, NamedState, PositionView, View, ZoneView
+from tilewright._data.views import HIDDEN, BoardView, FigureView, LaidTile, NamedState, PositionView, View, ZoneView
 from tilewright._program import Program, Variable
 from tilewright._program.types import BOARD, FIGURE, FIGURE_KIND, FIGURE_ZONE, PLAYER, SEGMENT, TILE, ZONE, Type
 from tilewright._runtime.match import Match
 from tilewright._runtime.places import player_in
 from tilewright._runtime.state_reader import StateReader
-from tilewright._runtime.views.options import HIDDEN
 
 _Shown = TypeVar("_Shown")
 
