@@ -7,10 +7,10 @@ import pytest
 import tilewright
 from support import DATA, EVERYTHING, played
 from tilewright._render.art import art_of, picture_of_tile
-from tilewright._render.curves import encloses, points_along
-from tilewright._render.designs import SegmentShape
-from tilewright._render.free_space import FreeSpace
-from tilewright._render.outlines import Outlines
+from tilewright._render.geometry.curves import encloses, points_along
+from tilewright._render.geometry.designs import SegmentShape
+from tilewright._render.geometry.free_space import FreeSpace
+from tilewright._render.geometry.outlines import Outlines
 from tilewright._render.tile_sheet import picture_of_tiles
 from tilewright._runtime.runtime import runtime_for
 from tilewright._selection import select

@@ -10,10 +10,10 @@ from tilewright._data.views import NamedState
 from tilewright._errors import UsageError, suggestion
 from tilewright._program.types import FIGURE_KIND
 from tilewright._render import plain_art
-from tilewright._render.curves import Point, path_data, points_along, turned
-from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape, drawn_designs
-from tilewright._render.free_space import FreeSpace
-from tilewright._render.outlines import Outlines
+from tilewright._render.geometry.curves import Point, path_data, points_along, turned
+from tilewright._render.geometry.designs import DrawnDesign, DrawnSegment, SegmentShape, drawn_designs
+from tilewright._render.geometry.free_space import FreeSpace
+from tilewright._render.geometry.outlines import Outlines
 from tilewright._render.painter_types import PainterFact, PainterFigure, PainterSegment, PainterTile
 from tilewright._render.painters import Painters
 from tilewright._render.svg import INK, TILE, Box, Document, moved, text

@@ -7,7 +7,7 @@ from collections import defaultdict
 from tilewright._data.views import BoardView, FigureView
 from tilewright._program import Zone
 from tilewright._render.art import Art
-from tilewright._render.curves import CENTRE, Point
+from tilewright._render.geometry.curves import CENTRE, Point
 from tilewright._render.svg import FAINT_INK, INK, RULE, TILE, Box, Document, moved, text
 
 _MAX_SHOWN_WHOLE = 12  # Of a board with more cells across, only the part in use is drawn.

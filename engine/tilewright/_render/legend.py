@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tilewright._render import plain_art
 from tilewright._render.art import Art
-from tilewright._render.designs import SegmentShape
+from tilewright._render.geometry.designs import SegmentShape
 from tilewright._render.painter_types import PainterSegment
 from tilewright._render.svg import FAINT_INK, Box, Document, clipped, in_rows, line_of_text, moved
 

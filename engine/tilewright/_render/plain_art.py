@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from tilewright._program import ShownValue
-from tilewright._render.designs import SegmentShape
+from tilewright._render.geometry.designs import SegmentShape
 from tilewright._render.painter_types import PainterSegment, PainterTile
 from tilewright._render.svg import CARD, INK, clipped, moved, number, text, text_width
 

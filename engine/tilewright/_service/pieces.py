@@ -7,7 +7,7 @@ import functools
 from tilewright._data.pieces import FigureInfo, Pieces, TileFace, TileInfo
 from tilewright._program.types import BOARD, FIGURE_ZONE, TERRAIN
 from tilewright._render.art import SEAT_COLOURS, Art, art_of, picture_of_tile
-from tilewright._render.designs import DrawnDesign
+from tilewright._render.geometry.designs import DrawnDesign
 from tilewright._render.svg import Box
 from tilewright._runtime.runtime import Runtime
 

@@ -7,8 +7,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tilewright._program.grid import SQUARE
-from tilewright._render.curves import CENTRE, Curve, Point, between, nearest, points_along, turned, turned_curve
-from tilewright._render.designs import DrawnDesign, DrawnSegment, SegmentShape
+from tilewright._render.geometry.curves import (
+    CENTRE,
+    Curve,
+    Point,
+    between,
+    nearest,
+    points_along,
+    turned,
+    turned_curve,
+)
+from tilewright._render.geometry.designs import DrawnDesign, DrawnSegment, SegmentShape
 
 INSIDE_RADIUS = 19
 _HALVES = len(SQUARE.half_points)

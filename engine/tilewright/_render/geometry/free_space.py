@@ -5,9 +5,18 @@ from __future__ import annotations
 import math
 from collections import deque
 
-from tilewright._render.curves import CENTRE, Point, distance, encloses, nearest, point_on, points_along, turned
-from tilewright._render.designs import DrawnSegment, SegmentShape
-from tilewright._render.outlines import INSIDE_RADIUS, Outlines
+from tilewright._render.geometry.curves import (
+    CENTRE,
+    Point,
+    distance,
+    encloses,
+    nearest,
+    point_on,
+    points_along,
+    turned,
+)
+from tilewright._render.geometry.designs import DrawnSegment, SegmentShape
+from tilewright._render.geometry.outlines import INSIDE_RADIUS, Outlines
 
 _STEP = 5
 _LATTICE: list[Point] = [(x, y) for y in range(_STEP, 100, _STEP) for x in range(_STEP, 100, _STEP)]
