@@ -1,6 +1,5 @@
 """Integer code means the same when it is read, printed and simplified."""
 
-import ast
 import operator
 import pickle
 
@@ -8,15 +7,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tilewright._compiler.code import kernel
-from tilewright._compiler.passes.simplifying import Simplifier
+from tilewright._compiler.code.kernel_source import KernelError, functions_in
+from tilewright._compiler.code_passes.simplifying import Simplifier
+from tilewright._kernel import arithmetic, memory
 from tilewright._program import code
 from tilewright._program.code_text import as_python
 
 X, ARRAY = code.Var("x"), [3, -1, 0, 7]
 BINARY = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv, "%": operator.mod,
-    "&": operator.and_, "|": operator.or_, "^": operator.xor, "<<": operator.lshift, ">>": operator.rshift,
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">=": operator.ge,
 }
 UNARY = {"-": operator.neg, "~": lambda number: -number - 1, "not": operator.not_}
 
@@ -57,9 +69,9 @@ def worth(value, x):
     return worth(value.then if worth(value.condition, x) else value.otherwise, x)
 
 
-def read(source):
-    (function,) = ast.parse(source).body
-    return kernel._SourceReader(kernel.memory).function(function)
+def read(source, names=None):
+    (function,) = functions_in(source, "file.py", names or {"array": memory.table()})
+    return function
 
 
 @pytest.mark.filterwarnings("ignore:Bitwise inversion")
@@ -74,13 +86,29 @@ def test_a_value_is_worth_the_same_in_every_form(value, x):
 
 def test_the_whole_kernel_survives_pickling_and_printing():
     for purpose in ("search", "count"):
+        names = {name: value for module in kernel._modules(purpose) for name, value in vars(module).items()}
         for function in kernel.kernel_functions(purpose).values():
             text = as_python([function])
             assert pickle.loads(pickle.dumps(function)) == function
-            assert as_python([read(text)]) == text
+            assert as_python([read(text, names)]) == text
 
 
-@pytest.mark.parametrize("line", ["return [1]", "return 'a'", "for x in y: pass", "return a < f(b) < c", "a, b = c"])
-def test_what_lies_outside_the_kernels_subset_is_refused(line):
-    with pytest.raises(AssertionError, match="subset"):
-        read(f"def f():\n    {line}")
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("return [1]", "outside the subset"),
+        ("count: int = 0", "outside the subset"),
+        ("for x in a: pass", "outside the subset"),
+        ("return a in a", "outside the subset"),
+        ("return a < present(a, a) < a", "outside the subset"),
+        ("for x in range(0, a, 2): a = x", "has no step"),
+        ("return min(a, 1)", "`min` is no function of the kernel"),
+        ("return present(a)", r"does not fit `present\(thing, location\)`"),
+        ("return present(a, location)", "`location` is no variable"),
+        ("return SIDES", "Is its import missing"),
+        ("return tile_cell[a]", "`tile_cell` is no array"),
+    ],
+)
+def test_a_slip_in_the_kernel_is_refused_at_its_line(line, message):
+    with pytest.raises(KernelError, match=f"^file.py:2: .*{message}"):
+        read(f"def f(a):\n    {line}", {"present": arithmetic.present})

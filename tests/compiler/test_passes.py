@@ -8,16 +8,16 @@ import pytest
 import tilewright
 from support import play_randomly
 from tilewright._compiler.emit import link
-from tilewright._compiler.emit import program as pipeline
 from tilewright._compiler.emit.data import program_data
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.primitives import FITTING_LOOKS, PROBE
 from tilewright._compiler.ir.printer import as_text
 from tilewright._compiler.ir.traversal import descendants
+from tilewright._compiler.ir_passes import schedule
 from tilewright._compiler.pipeline import checked_rules
 from tilewright._selection import select
 
-MARKERS = (nodes.Term, nodes.Condition, nodes.Sentence, nodes.Applies, nodes.Added)
+MARKERS = (nodes.Term, nodes.Condition, nodes.Sentence, nodes.Applies, nodes.Changed, nodes.Added)
 
 
 @functools.cache
@@ -26,7 +26,7 @@ def checked():
 
 
 def after_passes(purpose):
-    return pipeline.after_passes(pipeline.game_of(checked(), purpose), program_data(checked(), purpose))
+    return schedule.after_passes(schedule.game_of(checked(), purpose), program_data(checked(), purpose))
 
 
 @pytest.mark.parametrize("purpose", ["play", "trace", "count"])
@@ -41,7 +41,7 @@ def test_no_marker_is_left_and_only_its_own_purpose_pays_for_tracing_or_counting
 
 def test_placing_is_guessed_from_the_fitting_rotations_and_the_search_for_a_gap_is_deferred():
     actions = {part.origin.rule: part for part in descendants(after_passes("play")) if isinstance(part, nodes.Action)}
-    assert actions["place"].is_guessed and actions["place"].choices[1].domain.primitive is FITTING_LOOKS
+    assert actions["place"].is_guessed and actions["place"].arguments[1].domain.primitive is FITTING_LOOKS
     assert actions["lift"].deferred and not actions["lift"].is_guessed
 
 
@@ -55,7 +55,7 @@ def course(path):
 def test_the_game_is_the_same_without_any_optimisation(variant, monkeypatch):
     optimised, digest = course(variant('"One."', "one"))
     for name in ("use_fitting_rotations", "defer_costly_conditions", "guess_placements"):
-        monkeypatch.setattr(pipeline, name, lambda game, *_: game)
+        monkeypatch.setattr(schedule, name, lambda game, *_: game)
     for name in ("merge_equal_functions", "reuse_sites", "hoist_invariants"):
         monkeypatch.setattr(link, name, lambda unchanged, *_: unchanged)
     monkeypatch.setattr(link.Simplifier, "inlined", lambda _, call: call)
@@ -76,5 +76,5 @@ def test_the_printer_shows_who_changed_a_rule_and_what_its_primitives_touch():
     text = as_text(checked().root, "city_value")
     assert text.startswith("routine city_value(feature1): number\n  Sum:\n")
     assert "Applies(replace, city_value.tiles by village, call is_village(feature1))" in text
-    assert "primitive segments_of_feature(feature): list of segment; pure; costs 1; reads segment_next" in text
+    assert "primitive segments_of_feature(feature): list of segment; pure; reads segment_next" in text
     assert "routine rate" not in text and "routine rate" in as_text(checked().root)

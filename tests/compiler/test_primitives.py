@@ -1,38 +1,39 @@
 """The table of primitives agrees with the kernel, and is all that a new word needs."""
 
+from dataclasses import replace
+
 import pytest
 import tilewright
-from tilewright._compiler.code.traversal import all_statements
+from tilewright._compiler.code.kernel_source import KernelError
 from tilewright._compiler.ir import primitives
-from tilewright._compiler.ir.primitives import EFFECT, ListPrimitive, Primitive, function_of
+from tilewright._compiler.ir.primitives import EFFECT, ListPrimitive, Primitive
 from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 from tilewright._kernel.words import of_features
-from tilewright._program import code
-from tilewright._program.types import FEATURE, NUMBER, TILE
+from tilewright._program.types import FEATURE, NUMBER, TILE, list_of
 
 VOCABULARY = [word for table in (GLOBAL_WORDS, *WORDS.values()) for word in table.values()]
 OPERATORS = (primitives.ARITHMETIC, primitives.COMPARISONS, primitives.ROTATION_COMPARISONS)
 ALL = VOCABULARY + [p for table in (vars(primitives), *OPERATORS) for p in table.values() if isinstance(p, Primitive)]
 
 
-def test_a_kernel_function_takes_the_constants_the_parameters_and_a_location_if_it_can_fail():
-    for primitive in ALL:
-        names = [parameter.name for parameter in primitive.function.parameters]
-        rest = names[len(primitive.constants) + len(primitive.parameters) :]
-        assert rest == ["location"] * primitive.footprint.can_fail, primitive.name
-        assert len(names) >= len(primitive.constants) + len(primitive.parameters), primitive.name
+def test_every_entry_fits_its_kernel_function():
+    assert [primitive.function.name for primitive in ALL] == [primitive.name for primitive in ALL]
 
 
-def test_a_list_is_a_generator_with_one_loop_and_its_shortcuts_take_the_same_arguments():
-    for primitive in ALL:
-        kinds = [type(statement) for statement in all_statements(primitive.function.body)]
-        assert isinstance(primitive, ListPrimitive) == primitive.result.is_list == (code.Yield in kinds), primitive.name
-        if isinstance(primitive, ListPrimitive):
-            assert kinds.count(code.Yield) == kinds.count(code.While) + kinds.count(code.ForRange) == 1, primitive.name
-            assigned = {s.target for s in all_statements(primitive.function.body) if isinstance(s, code.Assign)}
-            assert assigned.isdisjoint(primitive.function.parameters), primitive.name
-            for shortcut in filter(None, (primitive.count, primitive.any)):
-                assert len(function_of(shortcut).parameters) == len(primitive.function.parameters), primitive.name
+@pytest.mark.parametrize(
+    ("primitive", "message"),
+    [
+        (Primitive(of_features.has_terrain, (TILE,), NUMBER), "must take the entry's 1 values"),
+        (Primitive(of_features.has_terrain, (TILE, TILE, TILE), NUMBER), "must take the entry's 3 values"),
+        (Primitive(of_features.segments_of_tile, (TILE,), list_of(TILE)), "must be a generator in a ListPrimitive"),
+        (ListPrimitive(of_features.count_segments, (TILE,), list_of(TILE)), "must be a generator in a ListPrimitive"),
+        (replace(WORDS[TILE]["segments"], any=of_features.has_terrain), "`has_terrain` must take the same arguments"),
+        (Primitive(test_every_entry_fits_its_kernel_function, (), NUMBER), "is not listed"),
+    ],
+)
+def test_an_entry_that_does_not_fit_is_refused(primitive, message):
+    with pytest.raises(KernelError, match=message):
+        _ = primitive.function
 
 
 def test_every_word_is_pure_and_takes_first_the_type_that_it_is_listed_under():
@@ -76,7 +77,17 @@ def test_a_new_word_is_one_entry(monkeypatch, write, mistakes):
     assert game.scores == [2] and game.ledger[0]["points"] == 2
 
 
-@pytest.mark.parametrize(("formula", "points"), [("-7 / 2", -4), ("-7 mod 3", 2), ("1 if north is east else 5", 5)])
+@pytest.mark.parametrize(
+    ("formula", "points"),
+    [
+        ("-7 / 2", -4),
+        ("-7 mod 3", 2),
+        ("1 if north is east else 5", 5),
+        ("abs(1 - 4)", 3),
+        ("1 if 0 != 0 and 12 / 0 > 2 else 6", 6),
+        ("7 if 0 == 0 or 12 / 0 > 2 else 1", 7),
+    ],
+)
 def test_a_formula_is_worth_the_same_before_the_game_as_in_it(write, formula, points):
     text = GAME.format(word=f"early * 100 + ({formula})") + f"      each game has early = {formula}\n"
     game = tilewright.load(write(text), backend="python").new_game(1)

@@ -12,6 +12,7 @@ SOURCES = (
     "plugins/carcassonne/city_segments.rules",
     "engine/tilewright/_compiler/ir/vocabulary.py",
     "engine/tilewright/_kernel/words/of_tiles.py",
+    "engine/tilewright/_kernel/words/of_features.py",
 )
 
 
@@ -24,7 +25,7 @@ def test_the_design_page_shows_what_the_compiler_really_makes(monkeypatch, capsy
     _, rules, command, *shown = (block.code.strip() for block in blocks(DOCS / "design.md", "text"))
     show(monkeypatch, *command.split()[3:])
     real = capsys.readouterr().out + "".join((ROOT / path).read_text("utf-8") for path in SOURCES)
-    assert len(shown) == 5
+    assert len(shown) == 7
     assert [text for text in (*rules.splitlines(), *shown) if text not in real] == []
 
 

@@ -171,6 +171,6 @@ def test_any_text_is_played_or_refused_for_the_reason_that_why_not_gives(moves, 
 @given(st.data())
 def test_any_setup_builds_a_position_or_is_refused(data):
     rules = tilewright.load("carcassonne", backend="python")
-    setup = data.draw(st.lists(texts(*rules._runtime.program.asks[0].actions), max_size=3))
+    setup = data.draw(st.lists(texts(*rules._runtime.program.setup_ask.actions), max_size=3))
     with suppress(tilewright.IllegalMove):
         assert len(rules.new_game(2, seed=1, setup=setup).record().get("setup", [])) == len(setup)

@@ -7,8 +7,8 @@ import sys
 from typing import get_args
 
 from tilewright._compiler.emit.data import program_data
-from tilewright._compiler.emit.program import after_passes, game_of
 from tilewright._compiler.ir.printer import as_text
+from tilewright._compiler.ir_passes.schedule import after_passes, game_of
 from tilewright._compiler.lower.unit import is_function_of
 from tilewright._compiler.pipeline import checked_rules, compiled
 from tilewright._errors import TilewrightError

@@ -26,7 +26,7 @@ from tilewright._compiler.syntax import tree
 from tilewright._compiler.syntax.sheet_rows import tile_of
 from tilewright._errors import Place, mistake
 from tilewright._plugins import catalogue
-from tilewright._program import Program, Purpose, index_mask
+from tilewright._program import Program, Purpose
 from tilewright._program.types import DESIGN
 from tilewright._selection import Selection
 from tilewright._spreadsheets.tables import Sheet
@@ -108,6 +108,5 @@ class _Template:
             designs=shared.designs[: len(fixed)] + designs_of(replace(checked, designs=own)),
         )
         for name, values in tables_of(checked, program).items():
-            program.arrays[name] = ("table", len(program.table), len(values))
-            program.table += values + [0] * (index_mask(len(values)) + 1 - len(values))
+            program.add_table(name, values)
         return program

@@ -1,4 +1,4 @@
-"""The compiler's entries. They take a selection of rules through the stages: syntax, compose, check and emit."""
+"""The compiler's entries. They take a selection of rules through the stages, one after the other."""
 
 from __future__ import annotations
 
@@ -6,7 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from tilewright._compiler.check.checked import Checked
 from tilewright._compiler.check.checker import CheckResult, Question, check
+from tilewright._compiler.code_passes.fuel import add_fuel
 from tilewright._compiler.compose.composer import compose
+from tilewright._compiler.emit.data import program_data
+from tilewright._compiler.emit.program import emit
+from tilewright._compiler.ir_passes.schedule import after_passes, game_of
+from tilewright._compiler.lower.game import lower
 from tilewright._errors import within_depth
 from tilewright._plugins import catalogue
 from tilewright._program import Program, Purpose
@@ -28,8 +33,15 @@ def checked_rules(
     return check(compose(selection, catalogue(), sources=sources), questions).require_checked()
 
 
+@within_depth()
 def compiled(checked: Checked, purpose: Purpose) -> Program:
-    from tilewright._compiler.emit.program import compile_program
+    """Take checked rules through the remaining stages.
 
-    with within_depth():
-        return compile_program(checked, purpose)
+    The actions are numbered alike for every purpose, and the state is laid out alike for all but `count`.
+    """
+    program = program_data(checked, purpose)
+    game = after_passes(game_of(checked, purpose), program)
+    unit = lower(game, checked.slots, program)
+    unit.functions = add_fuel(unit.functions, program.sizes, unit.locations)
+    emit(program, checked, unit, [question.name for question in game.questions])
+    return program

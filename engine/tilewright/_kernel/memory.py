@@ -1,28 +1,42 @@
-"""The arrays that the kernel works on. The linker gives each its place, and each size its value."""
+"""The arrays that the kernel works on. The compiler gives each its place."""
 
 from __future__ import annotations
 
-
-class Size(int):
-    """A number that depends on the rules."""
+from tilewright._kernel.sizes import (
+    ACTIONS,
+    BUCKET_MASK,
+    CATEGORY_COUNT,
+    FIGURE_COUNT,
+    FRONTIER,
+    MAX_MOVES,
+    OUTCOME,
+    POOLS,
+    ROW,
+    SEATS,
+    SEGMENTS,
+    SITES,
+    TILES,
+    ZONES,
+)
+from tilewright._program.layout import Buffer
 
 
 class Array(list[int]):
     """A run of integers in one of three buffers: a game's `state`, the constant `table`, or scratch `work`."""
 
-    def __init__(self, buffer: str, size: str = "") -> None:
-        """`size` is a formula over the sizes. A table needs none, as the compiler gives its contents."""
+    def __init__(self, buffer: Buffer, length: int = 0) -> None:
+        """A table needs no length, as the compiler gives its contents."""
         super().__init__()
         self.buffer = buffer
-        self.size = size
+        self.length = length
 
 
-def state(size: str = "1") -> Array:
-    return Array("state", size)
+def state(length: int = 1) -> Array:
+    return Array("state", length)
 
 
-def work(size: str = "1") -> Array:
-    return Array("work", size)
+def work(length: int = 1) -> Array:
+    return Array("work", length)
 
 
 def table() -> Array:
@@ -50,53 +64,31 @@ OUT_OF_BOUNDS = 13
 UNPLAYABLE = 14
 TOO_LONG = 15
 
-SEATS = Size()  # the most players, and one more for none
-MAX_MOVES = Size()  # the most legal moves that a step may have
-ROW = Size()  # the numbers in one move: its action, then its arguments
-TILE_COUNT = Size()
-DESIGNS = Size()  # the designs, and one more for none
-ZONES = Size()
-BOARDS = Size()
-ASKS = Size()
-COUNTERS = Size()
-FIGURE_COUNT = Size()
-SEGMENTS = Size()
-BUCKET_MASK = Size()
-SITE_COUNT = Size()
-BUCKET_STRIDE = Size()  # the buckets from one row of cells to the next
-BOARD_STRIDE = Size()
-EDGE_KINDS = Size()  # what a cell can have on one side: no neighbour, a blank edge, or a terrain
-MAX_COPIES = Size()  # the most tiles that one design has
-SUPPOSES = Size()  # how many copies of the state `suppose` can need at once
-COPY_WORK = Size()  # the fuel for such a copy
-FORMS = Size()  # how many forms of move there are; a form is an action's word with the types of its arguments
-OUTCOME = Size()  # the numbers in one outcome: whether the game finished, its winners, its points by category
 GAMES_AT_ONCE = 256
 SCRIPT_LINES = 2048
 LOG_LINES = 1024
-HAS_SECRETS = Size()  # whether a player can lose sight of a tile
 
 settings = table()
 choice_options = table()  # where the options of a choice start in choice_option
 choice_option = table()
 
 player_count = state()
-score = state("SEATS")
-category_score = state("CATEGORIES * SEATS")
-is_winner = state("SEATS")
+score = state(SEATS)
+category_score = state(CATEGORY_COUNT * SEATS)
+is_winner = state(SEATS)
 
 # Zones hold tiles or figures in order. A board is a zone too, and has one of the lowest numbers.
-zone_first = state("ZONES")
-zone_last = state("ZONES")
-zone_size = state("ZONES")
+zone_first = state(ZONES)
+zone_last = state(ZONES)
+zone_size = state(ZONES)
 zone_viewers = table()  # a bit for each player
 zone_owner = table()
 
-tile_zone = state("TILES")
-tile_next = state("TILES")
-tile_previous = state("TILES")
-tile_cell = state("TILES")
-tile_rotation = state("TILES")
+tile_zone = state(TILES)
+tile_next = state(TILES)
+tile_previous = state(TILES)
+tile_cell = state(TILES)
+tile_rotation = state(TILES)
 tile_design = table()
 design_tiles = table()  # each design's first tile; those of the next design follow its last
 tile_segments = table()  # each tile's first segment; those of the next tile follow its last
@@ -105,7 +97,7 @@ tile_hash_key = table()  # a random key that is made from the tile's name
 tile_looks = table()  # a tile's distinct rotations run from tile_looks up to tile_looks_end
 tile_looks_end = table()
 # Hidden tiles in the same pool cannot be told apart by that player.
-tile_pool = state("POOLS")
+tile_pool = state(POOLS)
 is_dealt = state()  # whether they were dealt anew
 
 tile_terrains = table()  # a bit for each kind of its segments
@@ -115,22 +107,22 @@ lowest_bit = table()
 bit_count = table()
 
 face_edges = table()  # the terrain of each edge, in EDGE_BITS bits
-face_port = table()  # for each of 12 ports, 1 + the index of the segment that reaches it
+face_port = table()  # for each rim point, 1 + the index of the segment that reaches it
 
 # A site is a cell that holds a tile or lies beside one. Sites are found by a hash of the cell.
-bucket_first = state("BUCKET_MASK + 1")
-site_chain = state("SITE_COUNT")
-site_cell = state("SITE_COUNT")
-site_tile = state("SITE_COUNT")
-site_demand = state("SITE_COUNT")  # the edges that face it, packed like face_edges
-site_mask = state("SITE_COUNT")  # the sides on which it has a neighbour
-site_north_south = state("SITE_COUNT")  # the edges that face it again, as a row of design_fits each
-site_east_west = state("SITE_COUNT")
-site_slot = state("SITE_COUNT")  # its place in `frontier`
+bucket_first = state(BUCKET_MASK + 1)
+site_chain = state(SITES)
+site_cell = state(SITES)
+site_tile = state(SITES)
+site_demand = state(SITES)  # the edges that face it, packed like face_edges
+site_mask = state(SITES)  # the sides on which it has a neighbour
+site_north_south = state(SITES)  # the edges that face it again, as a row of design_fits each
+site_east_west = state(SITES)
+site_slot = state(SITES)  # its place in `frontier`
 sites_used = state()
 site_spare = state()
-frontier = state("FRONTIER")  # the empty sites of each board, from its frontier_start on
-frontier_size = state("ZONES")
+frontier = state(FRONTIER)  # the empty sites of each board, from its frontier_start on
+frontier_size = state(ZONES)
 frontier_start = table()
 board_west = table()
 board_east = table()
@@ -139,11 +131,11 @@ board_south = table()
 side_step = table()  # from a cell to its neighbours: north, east, south, west, then the corners
 
 # A feature is known by one of its segments, the root. Its segments form a chain from there.
-segment_root = state("SEGMENTS")
-segment_next = state("SEGMENTS")
-feature_size = state("SEGMENTS")
-feature_open = state("SEGMENTS")  # ports that face an empty cell
-feature_figure = state("SEGMENTS")
+segment_root = state(SEGMENTS)
+segment_next = state(SEGMENTS)
+feature_size = state(SEGMENTS)
+feature_open = state(SEGMENTS)  # ports that face an empty cell
+feature_figure = state(SEGMENTS)
 segment_tile = table()
 segment_kind = table()
 segment_ports = table()  # a bit for each, before rotation
@@ -152,19 +144,19 @@ segment_borders = table()  # where its neighbours start in border_segment
 border_segment = table()
 terrain_spot = table()  # how a move names a segment of this terrain that reaches no port
 
-figure_zone = state("FIGURE_COUNT + 1")  # 0 for a figure at home
-figure_tile = state("FIGURE_COUNT + 1")
-figure_segment = state("FIGURE_COUNT + 1")
-figure_next = state("FIGURE_COUNT + 1")  # the next figure on the same feature
+figure_zone = state(FIGURE_COUNT + 1)  # 0 for a figure at home
+figure_tile = state(FIGURE_COUNT + 1)
+figure_segment = state(FIGURE_COUNT + 1)
+figure_next = state(FIGURE_COUNT + 1)  # the next figure on the same feature
 figure_owner = table()
 figure_kind = table()
 player_figures = table()  # each player's first figure; those of the next player follow his last
 
 # A fiber is a thread of play: fiber 0 is the game's own, and fiber n is player n's while all move at once.
 fiber = work()  # the one that is running
-waiting_at = state("SEATS")  # the ask at which each fiber waits, or 0
-asked = state("SEATS")  # the player that each fiber waits for, or 0 for chance
-fiber_busy = state("SEATS")
+waiting_at = state(SEATS)  # the ask at which each fiber waits, or 0
+asked = state(SEATS)  # the player that each fiber waits for, or 0 for chance
+fiber_busy = state(SEATS)
 together_count = state()  # how many all-at-once steps have begun
 is_over = state()
 setup_lines = state()  # how many are still to come before the game starts
@@ -173,9 +165,9 @@ draw_count = state()
 # A stretch lasts from one move that is no default to the next. A record may name the defaults that the engine took
 # silently in the current one, so these are counted for each action.
 stretch = state()
-silent_stretch = state("ACTIONS")
-silent_count = state("ACTIONS")
-silent_seats = state("ACTIONS")  # a bit for each seat
+silent_stretch = state(ACTIONS)
+silent_count = state(ACTIONS)
+silent_seats = state(ACTIONS)  # a bit for each seat
 
 action_is_default = table()
 action_notation = table()  # for each argument of each action
@@ -183,14 +175,16 @@ action_hash_key = table()  # a random key that is made from the action's word
 action_counter = table()
 ask_location = table()
 ask_default = table()
-ask_action = table()  # for each form: the action, 0 if a default must come first, -1 if it is not that simple
+ask_action = table()  # for each ask and form of move: the action, or one of the two codes below
+DEFAULT_FIRST = 0  # the move is not on offer, so a default that was left out must come before it
+NOT_SIMPLE = -1  # only the full reader can tell what the move means
 
 fuel = work()
 supposing = work()  # how many `suppose`s are under way
-moves = work("MAX_MOVES * ROW")  # the moves that were listed or found
-written = work("MAX_MOVES * ROW")  # the same moves as keys
-chosen = work("ROW")  # the move that is being carried out
-wanted = work("ROW")  # the keys of the move to look for
-script = work(f"{SCRIPT_LINES} * ROW")  # the moves of a record, to be played in one go
-outcomes = work(f"{GAMES_AT_ONCE} * OUTCOME")
+moves = work(MAX_MOVES * ROW)  # the moves that were listed or found
+written = work(MAX_MOVES * ROW)  # the same moves as keys
+chosen = work(ROW)  # the move that is being carried out
+wanted = work(ROW)  # the keys of the move to look for
+script = work(SCRIPT_LINES * ROW)  # the moves of a record, to be played in one go
+outcomes = work(GAMES_AT_ONCE * OUTCOME)
 games_done = work()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tilewright._kernel.arithmetic import checked, checked_stop, divisor
+from tilewright._kernel.arithmetic import checked, divisor
 from tilewright._kernel.board.geometry import (
     TURN_MASK,
 )
+from tilewright._kernel.budget import checked_stop
 from tilewright._kernel.memory import choice_option, choice_options
 
 

@@ -1,4 +1,4 @@
-"""The engine's way to the compiler. All that it gives is plain data, and it imports the compiler only when it must."""
+"""The engine's way to the compiler. It gives only plain data, and does not import the compiler for a cached Program."""
 
 from tilewright._loading.programs import build, build_with_tiles, is_current
 from tilewright._loading.selections import completed, split_by_game

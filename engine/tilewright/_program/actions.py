@@ -1,4 +1,4 @@
-"""The words of a game's moves: its actions, and the steps at which it asks for one of them."""
+"""The words of a game's moves: its actions, and the asks at which it waits for one of them."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class Ask:
-    """A step at which the game waits for a move."""
+    """A place in the rules at which the game waits for a move. Its origin names the step that it stands in."""
 
     origin: Origin
     actions: dict[str, Action]  # These are the actions on offer, by their words.

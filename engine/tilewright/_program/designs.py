@@ -29,6 +29,12 @@ class Terrain(NamedTuple):
         """The heading of its column in a sheet of tiles."""
         return self.name + "s" * (self.ports != () and not self.name.endswith("y"))
 
+    @property
+    def accepted_headings(self) -> tuple[str, ...]:
+        """The headings, in small letters, that a sheet may give its column."""
+        name = self.name.lower()
+        return name, f"{name}s"
+
 
 class PrintedFact(NamedTuple):
     """Something that tiles or segments show, as `each tile shows cost = 0` declares it."""

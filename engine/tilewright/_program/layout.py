@@ -3,9 +3,42 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from tilewright._program.grid import FARTHEST
 from tilewright._program.types import Type
+
+ZONE_BITS = 9  # The number of a zone fits into so many bits.
+# An array lies in a game's state, among the constants, or in the scratch space that all games share.
+Buffer = Literal["state", "table", "work"]
+
+
+class ArrayLayout(NamedTuple):
+    """Where an array lies."""
+
+    buffer: Buffer
+    offset: int
+    length: int
+
+
+class Bounds(NamedTuple):
+    """The coordinates of a board's outermost cells."""
+
+    west: int = 0
+    north: int = 0
+    east: int = 0
+    south: int = 0
+
+    @property
+    def width(self) -> int:
+        return self.east - self.west + 1
+
+    @property
+    def height(self) -> int:
+        return self.south - self.north + 1
+
+
+_NO_BOUNDS = Bounds()
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +50,7 @@ class Zone:
     type: Type  # This is BOARD, ZONE or FIGURE_ZONE.
     per_player: bool
     seen_by: str  # This is all, owner or nobody.
-    bounds: tuple[int, int, int, int] = (0, 0, 0, 0)  # A board's outermost cells are west, north, east and south.
+    bounds: Bounds = _NO_BOUNDS  # Only a board has them.
     rotates: bool = False  # This is true of a board on which tiles can be laid in any rotation.
 
     @property

@@ -12,7 +12,7 @@ from tilewright._program.actions import Action, Ask, Form
 from tilewright._program.declarations import HostFunction, Parameter, PositionLine
 from tilewright._program.designs import Design, FactValue, PrintedFact, ShownValue, Terrain
 from tilewright._program.grid import SQUARE, Grid
-from tilewright._program.layout import Variable, Zone
+from tilewright._program.layout import ArrayLayout, Variable, Zone, index_mask
 from tilewright._program.sources import Location, Note, RuleCounter
 from tilewright._program.types import NUMBER, TRUTH, Type
 
@@ -70,9 +70,9 @@ class Program:
     # These fields say which moves there are.
     actions: list[Action] = field(default_factory=list)
     forms: list[Form] = field(default_factory=list)
-    asks: list[Ask] = field(default_factory=list)  # The first ask takes the setup lines of a position.
+    asks: list[Ask] = field(default_factory=list)
     has_simultaneous_steps: bool = False  # This is true if the game has a step in which all move at once.
-    out_of_turn: list[frozenset[str]] = field(default_factory=list)  # Each `out of turn` line allows these words.
+    out_of_turn: list[frozenset[str]] = field(default_factory=list)  # Each such line explains these moves.
 
     # These fields say how sheets are written.
     spellings: dict[tuple[Type, int], str] = field(default_factory=dict)  # A sheet prefers these to a kind's name.
@@ -92,10 +92,20 @@ class Program:
 
     # These fields lay out the memory of the code. Only the compiler and the runtime know the names in them.
     sizes: dict[str, int] = field(default_factory=dict)
-    arrays: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # Each has a buffer, an offset and a length.
+    arrays: dict[str, ArrayLayout] = field(default_factory=dict)
     table: list[int] = field(default_factory=list)  # This is the buffer of constants.
     initial_state: list[int] = field(default_factory=list)
     work_size: int = 0  # This is the length of the scratch buffer.
+
+    @property
+    def setup_ask(self) -> Ask:
+        """The ask that takes the setup lines of a position."""
+        return self.asks[0]
+
+    @property
+    def move_asks(self) -> list[Ask]:
+        """The asks of the game itself."""
+        return self.asks[1:]
 
     @property
     def tile_count(self) -> int:
@@ -108,7 +118,13 @@ class Program:
 
     def offset(self, array: str) -> int:
         """Return where an array starts in its buffer."""
-        return self.arrays[array][1]
+        return self.arrays[array].offset
+
+    def add_table(self, name: str, values: list[int]) -> None:
+        """Put an array at the end of the constants, in place of any other of that name."""
+        self.arrays[name] = ArrayLayout("table", len(self.table), len(values))
+        # Native code reads at an index that is masked to a power of two, which must stay within the buffer.
+        self.table += values + [0] * (index_mask(len(values)) + 1 - len(values))
 
     def constants(self, array: str) -> list[int]:
         """Return the values of an array in the buffer of constants."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tilewright._errors import Place
 from tilewright._program.types import Type
+
+CounterKind = Literal["action", "payment", "add", "replace", "drop", "step", "handler"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,7 @@ class Origin:
 class RuleCounter:
     """Something whose uses the lab counts: an action, a payment, or a line by which a variant changes the game."""
 
-    kind: str  # This is action, payment, add, replace, drop, step or handler.
+    kind: CounterKind
     origin: Origin
 
 

@@ -73,4 +73,5 @@ BUILT_IN = {
     )
 }
 
+MAX_PLAYERS = 12
 LARGEST_NUMBER = 2**31 - 1

@@ -9,12 +9,7 @@ from tilewright._runtime.match import Match
 
 def legal_keys(match: Match, fiber: int) -> Iterator[tuple[int, ...]]:
     """Return the keys of each legal move. A chance move comes once for each way to get it."""
-    machine, notation = match.runtime.machine, match.runtime.notation
-    with machine.lock:
-        rows = machine.read("written", 0, match.call("list_written", fiber) * notation.row)
-    if not rows:
-        raise machine.stuck(match.ask_in(fiber))
-    return notation.in_rows(rows)
+    return match.runtime.notation.in_rows(match.list_keys(fiber))
 
 
 def argument_values(match: Match, fiber: int, keys: Sequence[int]) -> Sequence[int]:

@@ -79,7 +79,7 @@ class Runtime:
         self.backend = backend
         self.notation = Notation(program)
         self.script = Script(self.notation)
-        self.words = {word for ask in program.asks[1:] for word in ask.actions}
+        self.words = {word for ask in program.move_asks for word in ask.actions}
         self.defaults: dict[str, list[int]] = {}
         for action in program.actions:
             if action.is_default:
@@ -123,7 +123,7 @@ class Runtime:
 
         return Tracer(build(self.selection, "trace", self.program.files), self.selection)
 
-    def able_to(self, purpose: Purpose) -> Runtime:
+    def compiled_for(self, purpose: Purpose) -> Runtime:
         """Return the same rules, compiled for another purpose."""
         if purpose == self.program.purpose:
             return self

@@ -28,7 +28,7 @@ class Script(dict[str, bytes]):
         shapes = Counter((word, len(kinds)) for word, kinds in program.forms)
         self.actions = {
             (action.word, len(action.arguments)): action
-            for ask in program.asks[1:]
+            for ask in program.move_asks
             for action in ask.actions.values()
             if shapes[action.word, len(action.arguments)] == 1
         }

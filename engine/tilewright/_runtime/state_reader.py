@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from tilewright._data.annotations import JsonValue
 from tilewright._errors import listing
 from tilewright._program import Variable, Zone
+from tilewright._program.layout import ZONE_BITS
 from tilewright._program.types import (
     BOARD,
     CELL,
@@ -29,7 +30,7 @@ from tilewright._program.types import (
 )
 from tilewright._runtime.notation import Notation
 
-_FIRST_LOST_POOL = 1 << 9  # The pools below this one hold tiles that have been hidden since the game began.
+_FIRST_LOST_POOL = 1 << ZONE_BITS  # The pools below this one hold tiles that have been hidden since the game began.
 
 
 class StateReader:

@@ -76,7 +76,7 @@ def _require_enough(rows: PositionRows, fewest: int, most: int) -> None:
 
 def _wrong_argument(line: SetupLine, rule: str, runtime: Runtime) -> Place | None:
     """Return the cell of the argument that made `rule` refuse a setup line, if one argument is to blame."""
-    action = runtime.program.asks[0].actions[line.text.split()[0].lower()]
+    action = runtime.program.setup_ask.actions[line.text.split()[0].lower()]
     for (name, kind), (text, place) in zip(action.arguments, line.arguments, strict=True):
         try:
             runtime.notation.key(kind, text)

@@ -134,7 +134,7 @@ def with_whole_moves(record: Record, runtime: Runtime) -> Record:
 
 def _with_cause(error: IllegalMove, runtime: Runtime) -> IllegalMove:
     """Add to a refusal that the record is legal under its own rules."""
-    by_chance = {word for ask in runtime.program.asks[1:] if ask.is_chance for word in ask.actions}
+    by_chance = {word for ask in runtime.program.move_asks if ask.is_chance for word in ask.actions}
     is_about_draws = split(error.move).word in by_chance or error.refusal.rule == "turn"
     cause = "change the draws or the steps" if is_about_draws else "change what is legal"
     note = f"The record is legal under its own rules, but these rules {cause}, so it cannot be scored again."

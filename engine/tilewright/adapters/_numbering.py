@@ -52,7 +52,7 @@ class Numbering:
         self.notation, self.players, program = notation, players, notation.program
         self.cells = CellNumbers(program, players)
         self.layout: dict[str, Part] = {}
-        asks = [ask for ask in program.asks[1:] if ask.is_chance == for_chance]
+        asks = [ask for ask in program.move_asks if ask.is_chance == for_chance]
         actions = [action for ask in asks for action in ask.actions.values()]
         forms = sorted({action.form for action in actions}, key=lambda form: (form[0], self.kind_names(form)))
         by_form = {form: self.add_ranges(form) for form in forms}

@@ -8,18 +8,27 @@ from typing import Literal
 from tilewright._compiler.ir import nodes, primitives
 from tilewright._compiler.ir.nodes import NO, YES, Apply, Const, Expr, Local
 from tilewright._compiler.ir.primitives import EFFECT, Primitive
+from tilewright._compiler.ir.vocabulary import WORDS
 from tilewright._errors import Place
 from tilewright._program import Origin
+from tilewright._program.sources import CounterKind
 from tilewright._program.types import (
     BOARD,
+    FEATURE,
+    FIGURE,
     FIGURE_ZONE,
     NUMBER,
     ROTATION,
+    SEGMENT,
+    TILE,
     TRUTH,
     ZONE,
     Type,
     list_of,
 )
+
+# The word that gives the kind of a thing, as `is a` asks for it.
+KIND_OF = {kind: WORDS[kind]["design" if kind == TILE else "kind"] for kind in (SEGMENT, FEATURE, FIGURE, TILE)}
 
 
 def number(value: int) -> Const:
@@ -64,13 +73,13 @@ def _junction(word: Literal["and", "or"], truths: list[Expr], neutral: Expr) -> 
     return nodes.Logic(TRUTH, word, tuple(truths))
 
 
-def switched(applies: Expr, then: Expr, otherwise: Expr, kind: str, origin: Origin) -> Expr:
+def switched(applies: Expr, then: Expr, otherwise: Expr, kind: CounterKind, origin: Origin) -> Expr:
     """Choose between a variant's line and what stands without it, and mark the choice for the lab to count."""
     marker = nodes.Applies(TRUTH, kind, origin, applies)
     if then.type != EFFECT:
         return nodes.If(then.type, marker, then, otherwise)
     # An effect has the same shape with and without the marker, so that the game's asks keep their numbers.
-    return block([marker, if_else(applies, then, otherwise)])
+    return nodes.Changed(EFFECT, marker, if_else(applies, then, otherwise))
 
 
 def if_else(condition: Expr, then: Expr, otherwise: Expr) -> Expr:

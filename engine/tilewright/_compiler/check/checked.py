@@ -51,7 +51,7 @@ class Checked:
     modules: list[str]
     files: dict[str, bytes]
     parameters: list[Parameter]
-    settings: list[int]  # These are the values that the IR's `Setting` nodes refer to.
+    settings: list[int]  # These are the values that the IR's `ParameterValue` nodes refer to.
     rules_hash: str
     warnings: list[Problem]
     symbols: SymbolTable
@@ -70,6 +70,7 @@ class Checked:
     slots: list[Slot]
 
     root: Flow  # This flow runs a whole game, from its setup lines to its winners.
+    ending: int  # At this step of the root, a game that is ended early goes on.
     has_playable: bool
     consistent: Expr  # A finished position that comes without its moves must meet this. It may be PASS.
     out_of_turn: list[OutOfTurn]

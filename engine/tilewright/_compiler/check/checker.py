@@ -12,9 +12,9 @@ from tilewright._compiler.check.environment import Environment
 from tilewright._compiler.check.formulas.expressions import check_condition, check_formula
 from tilewright._compiler.check.lints import lint
 from tilewright._compiler.check.rules.out_of_turn import check_out_of_turn
-from tilewright._compiler.check.rules.resolver import RuleChecker
 from tilewright._compiler.check.rules.root import check_root
-from tilewright._compiler.check.rules.together import check_together
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
+from tilewright._compiler.check.rules.together import check_ends, check_together
 from tilewright._compiler.check.things.declarations import declare_all
 from tilewright._compiler.check.things.pieces import check_designs, check_figures
 from tilewright._compiler.check.things.position_sheet import check_position_columns, check_position_lines
@@ -116,6 +116,7 @@ def _check_all(checker: RuleChecker, questions: Sequence[Question], result: Chec
         return None
 
     check_together(root.flow)
+    check_ends(root.flow)
     return Checked(
         game=composition.game.name,
         players=env.players,
@@ -139,6 +140,7 @@ def _check_all(checker: RuleChecker, questions: Sequence[Question], result: Chec
         declared_categories=declared_categories,
         slots=list(env.slots),
         root=root.flow,
+        ending=root.ending,
         has_playable=root.has_playable,
         consistent=root.consistent,
         out_of_turn=out_of_turn,

@@ -26,7 +26,7 @@ class ConstantFolder:
 
     def _evaluate(self, value: Expr, place: Place, subject: str) -> int:
         match value:
-            case nodes.Const() | nodes.Setting():
+            case nodes.Const() | nodes.ParameterValue():
                 return value.value
             case nodes.Apply() if value.primitive.folds:
                 try:
@@ -35,7 +35,7 @@ class ConstantFolder:
                     message = "This divides by zero." if fault.args[0] == DIVISION_BY_ZERO else _TOO_LARGE
                     raise mistake(message, value.place or place) from None
             case nodes.Logic():
-                truths = [self.value_of(operand, place, subject) for operand in value.operands]
+                truths = (self.value_of(operand, place, subject) for operand in value.operands)
                 return int(all(truths) if value.operator == "and" else any(truths))
             case nodes.Sum():
                 if abs(total := sum([self.value_of(part, place, subject) for part in value.parts])) > LARGEST_NUMBER:
@@ -50,6 +50,9 @@ class ConstantFolder:
                 return self.value_of(value.value, place, subject)
             case nodes.Call(args=()):
                 return self.value_of(value.routine.body, place, subject)
+            case nodes.Call():
+                advice = f"so it cannot call `{value.routine.name}` with arguments. Write the formula here."
+                raise mistake(f"{subject} is fixed before the game starts, {advice}", place)
             case nodes.Conflict():
                 raise mistake(value.message, *value.places)
         raise mistake(f"{subject} is fixed before the game starts, so it may use only numbers and parameters.", place)

@@ -13,7 +13,7 @@ from tilewright._compiler.compose.namespace import Namespace
 from tilewright._compiler.compose.rulebook import Rulebook
 from tilewright._compiler.compose.rules import CallableRule, FlowRule
 from tilewright._compiler.compose.symbols import Role, Symbol
-from tilewright._compiler.ir.nodes import Const, Expr, Flow, Setting, Slot
+from tilewright._compiler.ir.nodes import Const, Expr, Flow, ParameterValue, Slot
 from tilewright._compiler.syntax import tree
 from tilewright._errors import mistake, suggestion
 from tilewright._program import Terrain, Zone
@@ -166,4 +166,4 @@ class Environment:
     def add_setting(self, value_type: Type, value: int) -> Expr:
         """A parameter's value is data, so that another value needs no new code."""
         self.settings.append(value)
-        return Setting(value_type, len(self.settings) - 1, value)
+        return ParameterValue(value_type, len(self.settings) - 1, value)

@@ -16,8 +16,8 @@ from tilewright._errors import Place
 from tilewright._program import Origin
 
 
-class RuleResolver(Protocol):
-    """Gives the IR of the rules that a line uses. A rule is checked when it is first used."""
+class RuleSource(Protocol):
+    """What a line needs of the `RuleChecker`: the IR of the rules that it uses, each checked when it is first used."""
 
     def routine(self, rule: CallableRule, used_at: Place) -> Routine: ...
 
@@ -28,7 +28,7 @@ class RuleResolver(Protocol):
     def note_waiting(self, scope: Scope) -> None: ...
 
 
-class Variable(NamedTuple):
+class LocalName(NamedTuple):
     """A local name. It has no value if the line that binds it has a mistake."""
 
     symbol: Symbol
@@ -39,12 +39,13 @@ class Scope(NamedTuple):
     """A scope never changes. A line that binds a name makes a new one."""
 
     env: Environment
-    resolver: RuleResolver
+    rule_checker: RuleSource
     visibility: Visibility
     title: str = ""  # This is the title of the rule that the line is part of.
-    variables: Mapping[str, Variable] = MappingProxyType({})
+    variables: Mapping[str, LocalName] = MappingProxyType({})
     step: StepRule | None = None  # This is set if the line is in a step, or in an action that a step offers.
     steps: tuple[StepRule, ...] = ()  # These are all steps of that flow, in their order.
+    event: CallableRule | None = None  # This is set if the line is in a handler.
     in_action: bool = False
     replaced: Routine | None = None  # In a replacement, `usual` with arguments calls this.
 
@@ -58,7 +59,7 @@ class Scope(NamedTuple):
 
     def bind(self, symbol: Symbol, value: Expr | None) -> Scope:
         """Return the scope with one more variable, whose symbol exists already."""
-        return self._replace(variables={**self.variables, symbol.name: Variable(symbol, value)})
+        return self._replace(variables={**self.variables, symbol.name: LocalName(symbol, value)})
 
     def seen_from(self, visibility: Visibility) -> Scope:
         """Return the scope for a line that another module puts here."""

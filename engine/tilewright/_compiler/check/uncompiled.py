@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from tilewright._compiler.check.formulas.expressions import check_formula
 from tilewright._compiler.check.rules.actions import check_action
-from tilewright._compiler.check.rules.resolver import RuleChecker
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
 from tilewright._compiler.compose.rulebook import Rulebook
 from tilewright._compiler.syntax import tree
 

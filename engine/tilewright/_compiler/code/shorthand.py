@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tilewright._program import code
 from tilewright._program.code import Value, as_value
@@ -14,7 +14,12 @@ def element(array: str, index: Value | int = 0) -> code.Element:
     return code.Element(array, as_value(index))
 
 
-def call(function: str, *args: Value | int) -> code.Call:
+def call(function: Callable[..., object], *args: Value | int) -> code.Call:
+    """Return the call of a kernel function."""
+    return call_named(function.__name__, *args)
+
+
+def call_named(function: str, *args: Value | int) -> code.Call:
     return code.Call(function, tuple(map(as_value, args)))
 
 

@@ -35,6 +35,7 @@ def program_data(checked: Checked, purpose: Purpose) -> Program:
         headings=checked.headings,
         position_lines=checked.position_lines,
         position_columns=checked.position_columns,
+        questions=[question.type for question in checked.questions],
         has_playable=checked.has_playable,
         has_consistent=checked.consistent is not PASS,
         sizes=sizes_of(checked),

@@ -2,43 +2,32 @@
 
 from __future__ import annotations
 
-from tilewright._compiler.code.kernel import kernel_arrays, length_of
+from tilewright._compiler.code.kernel import kernel_arrays
 from tilewright._compiler.lower.memory import Memory
-from tilewright._compiler.passes.simplifying import Simplifier
 from tilewright._kernel.bots.options import SAVED_STATES
-from tilewright._program import Program, code, index_mask
-
-
-def reserve_kernel_state(memory: Memory, sizes: dict[str, int]) -> None:
-    """Count the kernel's large arrays towards the limit. Their sizes are known before any rule is lowered."""
-    for array in kernel_arrays().values():
-        if array.buffer == "state" and array.size in sizes:
-            memory.reserve("state", sizes[array.size])
+from tilewright._kernel.sizes import value_of
+from tilewright._program import Program, index_mask
+from tilewright._program.layout import ArrayLayout, Buffer
 
 
 def lay_out(program: Program, memory: Memory, tables: dict[str, list[int]]) -> None:
     for name, values in tables.items():
-        program.arrays[name] = ("table", len(program.table), len(values))
-        program.table += values
-    ends = {"table": len(program.table), "state": 0, "work": 0}
+        program.add_table(name, values)
+    ends = {"table": 0, "state": 0, "work": 0}
 
-    def place(name: str, buffer: str, length: int) -> None:
-        program.arrays[name] = (buffer, ends[buffer], length)
+    def place(name: str, buffer: Buffer, length: int) -> None:
+        program.arrays[name] = ArrayLayout(buffer, ends[buffer], length)
         ends[buffer] += length
 
-    simplifier = Simplifier(program.sizes)
     for name, array in kernel_arrays(program.purpose).items():
         if array.buffer != "table":
-            length = simplifier.value(length_of(array.size))
-            assert isinstance(length, code.Int)
-            place(name, array.buffer, length.value)
+            place(name, array.buffer, value_of(array.length, program.sizes))
     for name, own in memory.arrays.items():
         place(name, own.buffer, own.length)
 
     # Native code reads at an index that is masked to a power of two, which must stay within the buffer.
     for buffer, start, size in program.arrays.values():
         ends[buffer] = max(ends[buffer], start + index_mask(size) + 1)
-    program.table += [0] * (ends["table"] - len(program.table))
 
     supposes = program.sizes["SUPPOSES"]
     memory.reserve("work", supposes * ends["state"])

@@ -13,11 +13,11 @@ from tilewright._common.threads import room_for_a_large_tree
 from tilewright._compiler.code.footprint import Footprints
 from tilewright._compiler.code.kernel import kernel_functions
 from tilewright._compiler.code.traversal import all_values
+from tilewright._compiler.code_passes.hoisting import hoist_invariants
+from tilewright._compiler.code_passes.merging import merge_equal_functions
+from tilewright._compiler.code_passes.simplifying import Simplifier
+from tilewright._compiler.code_passes.sites import reuse_sites
 from tilewright._compiler.lower.unit import RuleFunction
-from tilewright._compiler.passes.hoisting import hoist_invariants
-from tilewright._compiler.passes.merging import merge_equal_functions
-from tilewright._compiler.passes.simplifying import Simplifier
-from tilewright._compiler.passes.sites import reuse_sites
 from tilewright._kernel import rules
 from tilewright._program import Code, Program, Purpose, code
 from tilewright._program.code import Function

@@ -12,6 +12,7 @@ from tilewright._compiler.check.facts import Fact
 from tilewright._compiler.lower.moves import notation_of
 from tilewright._errors import mistake
 from tilewright._kernel.board.geometry import EDGE_BITS
+from tilewright._kernel.memory import DEFAULT_FIRST, NOT_SIMPLE
 from tilewright._program import FactValue, Grid, Program
 from tilewright._program.types import BOARD, DESIGN, SEGMENT
 
@@ -25,14 +26,14 @@ def hash_key_of(name: str) -> int:
 
 
 def sizes_of(checked: Checked) -> dict[str, int]:
-    """Return the sizes that follow from the game's material alone. The kernel's memory module explains them."""
+    """Return the sizes that follow from the game's material alone. `_kernel/sizes.py` explains them."""
     seats = checked.players[1] + 1
     tiles = sum(design.count for design in checked.designs)
     boards = [zone for zone in checked.zones if zone.type == BOARD]
     areas = _areas(checked)
     sites = min(sum(areas), (1 + checked.grid.side_count) * tiles) + 1  # Each tile needs its cell and those beside it.
     buckets = 2 ** sites.bit_length()
-    stride = min(isqrt(buckets) | 1, max((zone.bounds[2] - zone.bounds[0] + 1 for zone in boards), default=1))
+    stride = min(isqrt(buckets) | 1, max((zone.bounds.width for zone in boards), default=1))
     has_secrets = sum(zone.seen_by != "all" for zone in checked.zones) > 1 or any(
         z.seen_by == "owner" for z in checked.zones
     )
@@ -41,11 +42,11 @@ def sizes_of(checked: Checked) -> dict[str, int]:
         "TILE_COUNT": tiles,
         "TILES": tiles + 1,
         "DESIGNS": len(checked.designs) + 1,
-        "BOARDS": len(areas),
+        "BOARD_COUNT": len(areas),
         "SEGMENTS": 1 + sum(design.count * len(design.shape.segments) for design in checked.designs),
         "FIGURE_COUNT": sum(kind.count * (1 if kind.is_shared else seats - 1) for kind in checked.figures),
         "ZONES": checked.zone_count + 1,
-        "SITE_COUNT": sites,
+        "SITES": sites,
         "CELLS": max(sites, min(sum(areas), 2 * sites) + 1, *(area + 1 for area in areas if area < 10_000)),
         "FRONTIER": 1 + sum(min(area, sites) for area in areas),
         "BUCKET_MASK": buckets - 1,
@@ -73,7 +74,7 @@ def _printed_lists(checked: Checked) -> list[tuple[int, ...]]:
 def _areas(checked: Checked) -> list[int]:
     """Return how many cells each board has, in the order of the boards' numbers."""
     return [
-        (zone.bounds[2] - zone.bounds[0] + 1) * (zone.bounds[3] - zone.bounds[1] + 1)
+        zone.bounds.width * zone.bounds.height
         for zone in checked.zones
         if zone.type == BOARD
         for _ in range(checked.players[1] if zone.per_player else 1)
@@ -81,7 +82,7 @@ def _areas(checked: Checked) -> list[int]:
 
 
 def tables_of(checked: Checked, program: Program) -> Tables:
-    """Return the constant arrays by their names. The kernel's memory module explains them."""
+    """Return the constant arrays by their names. `_kernel/sizes.py` explains them."""
     grid = checked.grid
     tables = (
         _tiles(checked, grid)
@@ -94,7 +95,7 @@ def tables_of(checked: Checked, program: Program) -> Tables:
     tables["terrain_spot"] = [grid.inner_spot] + [
         grid.inner_spot + (0 if t.ports else t.number) for t in checked.terrains
     ]
-    rooms = (min(area, program.sizes["SITE_COUNT"]) for area in _areas(checked))
+    rooms = (min(area, program.sizes["SITES"]) for area in _areas(checked))
     tables["frontier_start"] = [0, *accumulate(rooms, initial=0)]
     tables["settings"] = checked.settings
     tables["choice_options"], tables["choice_option"] = _flattened([(), *checked.choices])
@@ -226,14 +227,15 @@ def _actions(program: Program) -> Tables:
     for action in program.actions:
         notations += [0, *(notation_of(kind) for _, kind in action.arguments), *[0] * row][:row]
     defaults = {action.word for action in program.actions if action.is_default}
-    by_form = [-1] * program.sizes["FORMS"]
+    by_form = [NOT_SIMPLE] * program.sizes["FORM_COUNT"]
     for ask in program.asks:
         for form in program.forms:
             offered = ask.actions.get(form[0])
             if offered is None:
-                by_form.append(-1 if form[0] in defaults else 0)  # The move may name a default that was taken silently.
+                # The move may name a default that was taken silently.
+                by_form.append(NOT_SIMPLE if form[0] in defaults else DEFAULT_FIRST)
             else:
-                by_form.append(offered.number if offered.form == form else -1)
+                by_form.append(offered.number if offered.form == form else NOT_SIMPLE)
     return {
         "action_notation": notations,
         "action_hash_key": [0, *(hash_key_of(action.word) for action in program.actions)],

@@ -50,7 +50,7 @@ class Analysis:
         """Whether two of the action's moves can have the same text."""
         return any(
             (choice.variable.type == TILE and self.max_copies > 1) or not self.is_unique(choice.domain)
-            for choice in action.choices
+            for choice in action.arguments
         )
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from tilewright._compiler.ir.primitives import EFFECT, Primitive
 from tilewright._errors import Place
 from tilewright._program import Origin
+from tilewright._program.sources import CounterKind
 from tilewright._program.types import TRUTH, Type
 
 
@@ -71,7 +72,7 @@ class Const(Expr):
 
 
 @dataclass(eq=False, slots=True)
-class Setting(Expr):
+class ParameterValue(Expr):
     """A parameter. The code reads it from a table, so that another value needs no new code."""
 
     index: int
@@ -79,7 +80,7 @@ class Setting(Expr):
 
 
 @dataclass(eq=False, slots=True)
-class Printed(Expr):
+class FactOf(Expr):
     """A fact that is printed on a design, a segment or a kind. It is a single value or a list, read from a table."""
 
     table: str
@@ -105,6 +106,8 @@ class Apply(Expr):
 
 @dataclass(eq=False, slots=True)
 class Logic(Expr):
+    """`and` or `or`. It stops at the first operand that decides it."""
+
     operator: Literal["and", "or"]
     operands: tuple[Expr, ...]
 
@@ -213,11 +216,19 @@ class Condition(Expr):
 
 @dataclass(eq=False, slots=True)
 class Applies(Expr):
-    """Marks the condition under which a variant's line applies. In a block, it is a line of its own."""
+    """Marks the condition under which a variant's line applies."""
 
-    kind: str  # what the line is: replace, drop, step or handler
+    kind: CounterKind
     origin: Origin
     condition: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Changed(Expr):
+    """Marks an effect in which a variant's line has a part. The effect tests that line's condition by itself."""
+
+    applies: Applies
+    effect: Expr
 
 
 @dataclass(eq=False, slots=True)
@@ -252,11 +263,15 @@ class Lazy(Expr):
 
 @dataclass(eq=False, slots=True)
 class Listed(Expr):
+    """The list of these values, without those that are none."""
+
     items: tuple[Expr, ...]
 
 
 @dataclass(eq=False, slots=True)
 class Joined(Expr):
+    """The elements of several lists, one list after the other."""
+
     lists: tuple[Expr, ...]
 
 
@@ -271,6 +286,8 @@ class Each(Expr):
 
 @dataclass(eq=False, slots=True)
 class Distinct(Expr):
+    """The list with each element only where it first occurs."""
+
     items: Expr
     place: Place
 
@@ -320,6 +337,8 @@ class Assign(Expr):
 
 @dataclass(eq=False, slots=True)
 class For(Expr):
+    """Runs its body for each element that the domain had at the start."""
+
     variable: Local
     domain: Expr
     body: Expr
@@ -423,7 +442,7 @@ class Action(Node):
     is_guessed: bool = False  # a random pick tries some random moves before it lists all
 
     @property
-    def choices(self) -> list[Choose]:
+    def arguments(self) -> list[Choose]:
         return [clause for clause in self.clauses if isinstance(clause, Choose)]
 
 
@@ -442,4 +461,5 @@ class Game(Node):
     """All that is compiled: the flow that runs the whole game, and the questions that Python may ask of a state."""
 
     root: Flow
+    ending: int  # the step of the root at which a game that is ended early goes on
     questions: tuple[Routine, ...] = ()

@@ -6,17 +6,21 @@ This file has those that the language's own constructs use. The words that rules
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from tilewright._compiler.code.footprint import Footprint, Footprints
 from tilewright._compiler.code.kernel import kernel_functions
-from tilewright._kernel import operators
+from tilewright._compiler.code.kernel_source import KernelError
+from tilewright._compiler.code.traversal import all_statements
+from tilewright._kernel import operators, sizes
 from tilewright._kernel.board import pieces
 from tilewright._kernel.board.geometry import SIDES
 from tilewright._kernel.bots import counters
-from tilewright._kernel.play import driver, moves
+from tilewright._kernel.play import driver, moves, scores
 from tilewright._kernel.words import of_players, of_tiles
+from tilewright._program import code
 from tilewright._program.code import Function
 from tilewright._program.types import (
     CELL,
@@ -36,29 +40,44 @@ from tilewright._program.types import (
 
 EFFECT = Type("effect")  # the type of a line that does something
 ANY = Type("any")  # in a primitive's signature: whichever type the checker has found
-# A number, or the name of one of the Program's sizes.
-Amount = int | str
 
 
 @dataclass(frozen=True, eq=False)
 class Primitive:
-    """A kernel function with its types in the language. What it reads and writes is found from its code."""
+    """A kernel function with its types in the language. What it reads and writes is found from its code.
+
+    The function takes the `constants`, then the `parameters`, and last a `location` if it can fail.
+    """
 
     kernel: Callable[..., object]
     parameters: tuple[Type, ...]
     result: Type
     _: KW_ONLY
-    constants: tuple[int, ...] = ()  # the kernel function takes these before the parameters
-    cost: Amount = 1  # the fuel for one call, at worst
+    constants: tuple[int, ...] = ()  # with these, one function serves several words
+    cost: int = 1  # the fuel for one call at worst, as a number or a size; a function with a loop must give it
     folds: bool = False  # whether it can be worked out before the game starts
 
     @property
     def name(self) -> str:
         return self.kernel.__name__
 
-    @property
+    @functools.cached_property
     def function(self) -> Function:
-        return function_of(self.kernel)
+        """The kernel function as integer code. A KernelError says why it does not fit this entry, if so."""
+        function = function_of(self.kernel)
+        if problem := next(self._problems(function), None):
+            source = self.kernel.__code__
+            raise KernelError(f"{source.co_filename}:{source.co_firstlineno}: `{self.name}` {problem}.")
+        return function
+
+    def _problems(self, function: Function) -> Iterator[str]:
+        names = [parameter.name for parameter in function.parameters]
+        count = len(self.constants) + len(self.parameters)
+        if len(names) < count or names[count:] != ["location"] * self.footprint.can_fail:
+            yield f"must take the entry's {count} values, and then `location` only if it can fail"
+        is_generator = any(isinstance(statement, code.Yield) for statement in all_statements(function.body))
+        if not is_generator == self.result.is_list == isinstance(self, ListPrimitive):
+            yield "must be a generator in a ListPrimitive if it gives a list, and only then"
 
     @property
     def footprint(self) -> Footprint:
@@ -79,17 +98,46 @@ class Primitive:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ListPrimitive(Primitive):
-    """A primitive that gives a list. Its kernel function is a generator; `cost` is for each element."""
+    """A primitive that gives a list. `_kernel/words/__init__.py` says what its generator may and must do.
 
-    max_rounds: Amount | None = None  # of its loop; by default, as many as there are things of the elements' type
+    It needs no `cost`, as its loop is written into the rules' code and is charged for there.
+    """
+
+    max_rounds: int | None = None  # for its loop; by default, as many as there are things of the elements' type
     # Shortcuts, which take the same arguments and need no loop. `contains` also takes the element to look for.
     count: Callable[..., int] | None = None
     any: Callable[..., int] | None = None
     contains: Primitive | None = None
 
+    def _problems(self, function: Function) -> Iterator[str]:
+        yield from super()._problems(function)
+        kinds = Counter(type(statement) for statement in all_statements(function.body))
+        if not kinds[code.Yield] == kinds[code.While] + kinds[code.ForRange] == 1:
+            yield "must have one loop and one `yield`"
+        for statement in all_statements(function.body):
+            match statement:
+                case code.Assign(target=code.Var() as target) if target in function.parameters:
+                    yield f"must not assign to its parameter `{target}`. Copy that to a variable first"
+                case (
+                    code.Assign(target=code.Var())
+                    | code.If(otherwise=())
+                    | code.While()
+                    | code.ForRange()
+                    | code.Yield()
+                ):
+                    pass
+                case _:
+                    yield "may have only its loop, `yield`, assignments to variables, and `if` without `else`"
+        for shortcut in filter(None, (self.count, self.any)):
+            if len(function_of(shortcut).parameters) != len(function.parameters):
+                yield f"and its shortcut `{shortcut.__name__}` must take the same arguments"
+
 
 def function_of(kernel: Callable[..., object]) -> Function:
-    return kernel_functions("count" if kernel.__module__ == counters.__name__ else "play")[kernel.__name__]
+    functions = kernel_functions("count" if kernel.__module__ == counters.__name__ else "play")
+    if kernel.__name__ not in functions:
+        raise KernelError(f"{kernel.__module__} is not listed in `_compiler/code/kernel.py`.")
+    return functions[kernel.__name__]
 
 
 @functools.cache
@@ -127,7 +175,7 @@ NOT = Primitive(operators.is_false, (TRUTH,), TRUTH, folds=True)
 # Lists
 NUMBERS_BETWEEN = ListPrimitive(operators.numbers_between, (NUMBER, NUMBER), list_of(NUMBER), max_rounds=LARGEST_NUMBER)
 ALL_OF_A_KIND = ListPrimitive(operators.numbers_up_to, (NUMBER,), list_of(ANY))
-OPTIONS_OF = ListPrimitive(operators.options_of, (ANY,), list_of(ANY), max_rounds="MAX_OPTIONS")
+OPTIONS_OF = ListPrimitive(operators.options_of, (ANY,), list_of(ANY), max_rounds=sizes.MAX_OPTIONS)
 FIGURES_IN_ZONE = ListPrimitive(of_players.figures_in_zone, (ANY,), list_of(FIGURE))
 TILES_IN_ZONE = ListPrimitive(
     of_tiles.tiles_in_zone,
@@ -152,9 +200,9 @@ SECRET_ZONE_OF = Primitive(pieces.secret_zone_of, (PLAYER, NUMBER), ANY)
 # Effects. Lifting a tile off a board can cost more than these say, and pays for itself.
 MOVE_TILE = Primitive(pieces.move_tile, (TILE, ZONE), EFFECT, cost=20)
 PUT_TILE = Primitive(pieces.put_tile, (TILE, CELL, ROTATION), EFFECT, cost=200)
-MOVE_FIGURE = Primitive(pieces.move_figure, (FIGURE, FIGURE_ZONE), EFFECT, cost="FIGURE_COUNT")
-STAND_FIGURE = Primitive(pieces.stand_figure, (FIGURE, TILE, SEGMENT), EFFECT, cost="FIGURE_COUNT")
-CROWN = Primitive(pieces.crown, (PLAYER,), EFFECT)
+MOVE_FIGURE = Primitive(pieces.move_figure, (FIGURE, FIGURE_ZONE), EFFECT, cost=sizes.FIGURE_COUNT)
+STAND_FIGURE = Primitive(pieces.stand_figure, (FIGURE, TILE, SEGMENT), EFFECT, cost=sizes.FIGURE_COUNT)
+CROWN = Primitive(scores.crown, (PLAYER,), EFFECT)
 
 # The order of play
 HAS_SETUP_LINES = Primitive(driver.has_setup_lines, (), TRUTH)

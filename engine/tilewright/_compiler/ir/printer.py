@@ -11,6 +11,7 @@ from tilewright._compiler.ir.nodes import Flow, Local, Node, Routine
 from tilewright._compiler.ir.primitives import Primitive
 from tilewright._compiler.ir.traversal import descendants
 from tilewright._errors import Place
+from tilewright._kernel.sizes import names_in
 from tilewright._program import Origin
 from tilewright._program.types import NUMBER, Type
 
@@ -28,9 +29,11 @@ def as_text(root: Node, name: str = "") -> str:
 
 
 def describe(primitive: Primitive) -> str:
-    """Return one line with the primitive's types, purity, cost, and what it reads and write."""
+    """Return one line with the primitive's types, purity, cost, and what it reads and writes."""
     footprint = primitive.footprint
-    facts = ["pure" if primitive.is_pure else "has effects", f"costs {primitive.cost}"]
+    facts = ["pure" if primitive.is_pure else "has effects"]
+    if not primitive.result.is_list:
+        facts.append(f"costs {' '.join(names_in(primitive.cost)) or primitive.cost}")
     facts += ["can fail"] * footprint.can_fail
     for verb, arrays in (("reads", footprint.reads), ("writes", footprint.writes)):
         facts += [f"{verb} {' '.join(sorted(arrays))}"] * bool(arrays)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields, replace
-from typing import Any, TypeVar, cast
+from dataclasses import fields
+from types import MappingProxyType
+from typing import TypeVar, cast
 
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import Expr, Local, Node
+from tilewright._errors import Place
 
 N = TypeVar("N", bound=Node)
-_NEVER_NODES = {"Type", "Place", "Place | None", "Origin", "Slot", "Frame", "Primitive", "str", "int", "bool"}
-# The fields of each class of node that can hold further nodes.
 _FIELDS = {
-    kind: [field.name for field in fields(kind) if field.type not in _NEVER_NODES]
+    kind: [field.name for field in fields(kind)]
     for kind in vars(nodes).values()
     if isinstance(kind, type) and issubclass(kind, Node)
 }
+_BINDING = (nodes.Each, nodes.Best, nodes.Reach)
+_SEQUENCES = (tuple, list)
 
 
 def children_of(node: Node) -> list[Node]:
@@ -25,7 +27,7 @@ def children_of(node: Node) -> list[Node]:
         value = getattr(node, name)
         if isinstance(value, Node):
             children.append(value)
-        elif isinstance(value, tuple | list):
+        elif type(value) in _SEQUENCES:
             children += [item for item in value if isinstance(item, Node)]
     return children
 
@@ -80,17 +82,21 @@ class Rewriter:
 
     def rebuilt(self, node: N) -> N:
         """Return the node with its children rewritten, or the node itself if none has changed."""
-        changes: list[tuple[str, Any]] = []
+        result = node
         for name in _FIELDS[type(node)]:
             old = getattr(node, name)
             if isinstance(old, Node):
                 if (new := self.rewrite(old)) is not old:
-                    changes.append((name, new))
-            elif isinstance(old, tuple | list):
+                    result = _with_field(result, name, new)
+            elif type(old) in _SEQUENCES:
                 items = type(old)([self.rewrite(item) if isinstance(item, Node) else item for item in old])
                 if items != old:
-                    changes.append((name, items))
-        return replace(node, **dict(changes)) if changes else node
+                    result = _with_field(result, name, items)
+        return result
+
+
+def _with_field(node: N, name: str, value: object) -> N:
+    return type(node)(*[value if field == name else getattr(node, field) for field in _FIELDS[type(node)]])
 
 
 def substituted(expr: Expr, values: Mapping[Local, Expr]) -> Expr:
@@ -106,3 +112,20 @@ class _Substitution(Rewriter):
     def visit(self, node: Node) -> Node:
         # A routine sees only its own parameters.
         return node if isinstance(node, nodes.Routine) else self.rebuilt(node)
+
+
+def are_equivalent(one: object, other: object, variables: Mapping[Local, Local] = MappingProxyType({})) -> bool:
+    """Whether two formulas are sure to have the same value, wherever each was written."""
+    if isinstance(one, Local):
+        return variables.get(one, one) is other
+    if one is other or isinstance(one, Place):
+        return True
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(are_equivalent(a, b, variables) for a, b in zip(one, other, strict=True))
+    if not isinstance(one, Expr):
+        return one == other
+    if isinstance(one, _BINDING) and isinstance(other, _BINDING):
+        variables = {**variables, one.variable: other.variable}
+    return all(are_equivalent(getattr(one, name), getattr(other, name), variables) for name in _FIELDS[type(one)])

@@ -1,12 +1,13 @@
 """The words that every game has: what can be asked of a player, a tile, a cell and so on.
 
-A new word is one entry here, and its function in `_kernel/words`.
+A new word is one entry here, and its function in `_kernel/words`. A feature also has what its segments have, such as
+`borders` and their facts; the checker derives that from the words of a segment.
 """
 
 from __future__ import annotations
 
 from tilewright._compiler.ir.primitives import FIGURES_IN_ZONE, TILES_IN_ZONE, ListPrimitive, Primitive
-from tilewright._kernel import arithmetic, operators
+from tilewright._kernel import arithmetic, operators, sizes
 from tilewright._kernel.board import cells
 from tilewright._kernel.board.geometry import DIRECTIONS, SIDES
 from tilewright._kernel.words import of_cells, of_features, of_players, of_tiles
@@ -18,6 +19,7 @@ from tilewright._program.types import (
     FEATURE,
     FIGURE,
     FIGURE_KIND,
+    MAX_PLAYERS,
     NUMBER,
     PLAYER,
     ROTATION,
@@ -31,7 +33,6 @@ from tilewright._program.types import (
     list_of,
 )
 
-MAX_PLAYERS = 12
 # The directions to a cell's neighbours: first its sides, then its corners.
 _BESIDE, _DIAGONAL, _AROUND = (0, SIDES), (SIDES, DIRECTIONS), (0, DIRECTIONS)
 _PLAYERS, _TILES, _CELLS, _SIDES = list_of(PLAYER), list_of(TILE), list_of(CELL), list_of(SIDE)
@@ -41,7 +42,7 @@ _SEGMENTS, _FEATURES, _FIGURES = list_of(SEGMENT), list_of(FEATURE), list_of(FIG
 GLOBAL_WORDS: dict[str, Primitive] = {
     "seats": ListPrimitive(of_players.all_seats, (), _PLAYERS, count=of_players.count_seats),
     "mover": Primitive(of_players.player_to_move, (), PLAYER),
-    "abs": Primitive(arithmetic.magnitude, (NUMBER,), NUMBER),
+    "abs": Primitive(arithmetic.magnitude, (NUMBER,), NUMBER, folds=True),
     "figures": ListPrimitive(of_players.all_figures, (), _FIGURES),
     "sides": ListPrimitive(operators.numbers_up_to, (), _SIDES, constants=(SIDES,)),
     **{
@@ -67,26 +68,26 @@ WORDS: dict[Type, dict[str, Primitive]] = {
         "cell": Primitive(of_tiles.cell_of_tile, (TILE,), CELL),
         "rotation": Primitive(of_tiles.rotation_of, (TILE,), ROTATION),
         "board": Primitive(of_tiles.board_of_tile, (TILE,), BOARD),
-        "position": Primitive(of_tiles.position_in_zone, (TILE,), NUMBER, cost="TILES"),
+        "position": Primitive(of_tiles.position_in_zone, (TILE,), NUMBER, cost=sizes.TILES),
         "looks": ListPrimitive(of_tiles.looks_of, (TILE,), list_of(ROTATION), max_rounds=SIDES),
         "edge": Primitive(of_tiles.edge_of_tile, (TILE, SIDE, ROTATION), TERRAIN),
         "clashes": ListPrimitive(of_tiles.clashing_sides, (TILE, CELL, ROTATION), _SIDES, any=of_tiles.has_clashes),
-        "segments": ListPrimitive(of_features.segments_of_tile, (TILE,), _SEGMENTS, max_rounds="MAX_SEGMENTS"),
+        "segments": ListPrimitive(of_features.segments_of_tile, (TILE,), _SEGMENTS, max_rounds=sizes.MAX_SEGMENTS),
         "segments_of": ListPrimitive(
             of_features.segments_of_terrain,
             (TILE, TERRAIN),
             _SEGMENTS,
-            max_rounds="MAX_SEGMENTS",
+            max_rounds=sizes.MAX_SEGMENTS,
             any=of_features.has_terrain,
         ),
-        "features": ListPrimitive(of_features.features_of_tile, (TILE,), _FEATURES, max_rounds="MAX_SEGMENTS"),
+        "features": ListPrimitive(of_features.features_of_tile, (TILE,), _FEATURES, max_rounds=sizes.MAX_SEGMENTS),
         "figures": ListPrimitive(of_players.figures_on_tile, (TILE,), _FIGURES),
         "beside": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_BESIDE),
         "diagonal": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_DIAGONAL),
         "around": ListPrimitive(of_tiles.neighbouring_tiles, (TILE,), _TILES, constants=_AROUND),
     },
     DESIGN: {
-        "tiles": ListPrimitive(of_tiles.tiles_of_design, (DESIGN,), _TILES, max_rounds="MAX_COPIES"),
+        "tiles": ListPrimitive(of_tiles.tiles_of_design, (DESIGN,), _TILES, max_rounds=sizes.MAX_COPIES),
         "tile": Primitive(of_tiles.first_tile_of, (DESIGN,), TILE),
     },
     SEGMENT: {
@@ -94,7 +95,7 @@ WORDS: dict[Type, dict[str, Primitive]] = {
         "tile": Primitive(of_features.tile_of_segment, (SEGMENT,), TILE),
         "feature": Primitive(of_features.feature_of_segment, (SEGMENT,), FEATURE),
         "sides": ListPrimitive(of_features.sides_of_segment, (SEGMENT,), _SIDES),
-        "borders": ListPrimitive(of_features.borders_of, (SEGMENT,), _SEGMENTS, max_rounds="MAX_SEGMENTS"),
+        "borders": ListPrimitive(of_features.borders_of, (SEGMENT,), _SEGMENTS, max_rounds=sizes.MAX_SEGMENTS),
     },
     FEATURE: {
         "kind": Primitive(of_features.kind_of_segment, (FEATURE,), TERRAIN),
@@ -104,7 +105,7 @@ WORDS: dict[Type, dict[str, Primitive]] = {
         "segments": ListPrimitive(
             of_features.segments_of_feature, (FEATURE,), _SEGMENTS, count=of_features.count_segments
         ),
-        "tiles": ListPrimitive(of_features.tiles_of_feature, (FEATURE,), _TILES, max_rounds="SEGMENTS"),
+        "tiles": ListPrimitive(of_features.tiles_of_feature, (FEATURE,), _TILES, max_rounds=sizes.SEGMENTS),
         "figures": ListPrimitive(of_features.figures_on_feature, (FEATURE,), _FIGURES, any=of_features.has_figures),
     },
     FIGURE: {
@@ -138,7 +139,7 @@ WORDS: dict[Type, dict[str, Primitive]] = {
         "tiles": TILES_IN_ZONE,
         "figures": FIGURES_IN_ZONE,
         "frontier": ListPrimitive(of_cells.frontier_of, (BOARD,), _CELLS, count=of_cells.count_frontier),
-        "cells": ListPrimitive(of_cells.cells_of_board, (BOARD,), _CELLS, max_rounds="LARGEST_BOARD"),
+        "cells": ListPrimitive(of_cells.cells_of_board, (BOARD,), _CELLS, max_rounds=sizes.LARGEST_BOARD),
         "features": ListPrimitive(of_features.features_of_board, (BOARD,), _FEATURES),
     },
     ZONE: {"owner": Primitive(of_tiles.owner_of_zone, (ZONE,), PLAYER)},

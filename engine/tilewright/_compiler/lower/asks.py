@@ -9,9 +9,9 @@ from tilewright._compiler.code.shorthand import binary
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import PASS, Action, Apply, Choose, Const, Expr
 from tilewright._compiler.ir.primitives import CHOSEN_ARGUMENT, COMPARISONS, EFFECT
+from tilewright._compiler.lower.bindings import Bindings
 from tilewright._compiler.lower.builder import Builder
 from tilewright._compiler.lower.effects import Effects
-from tilewright._compiler.lower.environment import Env
 from tilewright._compiler.lower.moves import BITS, ROW, SALT, STOP, MoveFunctions
 from tilewright._program import code
 from tilewright._program.types import NUMBER, TRUTH, Type
@@ -27,6 +27,8 @@ class _Dispatcher(NamedTuple):
 
 
 class Asks:
+    """Collects the functions of every ask, and at the end writes the dispatchers that lead to them."""
+
     def __init__(self, effects: Effects) -> None:
         self.effects = effects
         self.unit = effects.unit
@@ -34,16 +36,16 @@ class Asks:
         self.candidate_listers = _Dispatcher("list_candidates", (STOP,), {})
         self.verifiers = _Dispatcher("is_candidate_legal", (ROW,), {}, otherwise=1)
         self.guessers = _Dispatcher("guess_move", (BITS,), {})
-        self.drawers = _Dispatcher("draw_move", (SALT,), {})
+        self.draws = _Dispatcher("draw_move", (SALT,), {})
         self.finders = _Dispatcher("find_move", (), {})
 
-    def add(self, ask: nodes.Ask, env: Env) -> tuple[int, Expr]:
+    def add(self, ask: nodes.Ask, bindings: Bindings) -> tuple[int, Expr]:
         """Return the ask's number, and the effect that carries out whichever move was chosen."""
-        unit, functions = self.unit, MoveFunctions(self.effects, env)
+        unit, functions = self.unit, MoveFunctions(self.effects, bindings)
         actions = dict(enumerate(ask.actions, len(unit.actions) + 1))
         offered = {}
         for number, action in actions.items():
-            arguments = tuple((choice.name, choice.variable.type) for choice in action.choices)
+            arguments = tuple((choice.name, choice.variable.type) for choice in action.arguments)
             offered[action.word] = _program.Action(number, action.word, arguments, action.is_default, action.origin)
             with unit.lowering(action.origin.rule):
                 self.finders.cases[number] = functions.finder(number, action)
@@ -59,7 +61,7 @@ class Asks:
     def add_listers(self, ask: int, actions: dict[int, Action], functions: MoveFunctions, is_chance: bool) -> None:
         self.listers.cases[ask] = self.candidate_listers.cases[ask] = functions.lister(actions, is_chance)
         if is_chance:
-            self.drawers.cases[ask] = functions.drawer(actions)
+            self.draws.cases[ask] = functions.draw_function(actions)
         if any(action.deferred for action in actions.values()):
             self.candidate_listers.cases[ask] = functions.lister(actions, is_chance, candidates=True)
         for number, action in actions.items():
@@ -68,7 +70,7 @@ class Asks:
 
     def write_dispatchers(self) -> None:
         which = code.Var("which")
-        for each in (self.listers, self.candidate_listers, self.verifiers, self.guessers, self.drawers, self.finders):
+        for each in (self.listers, self.candidate_listers, self.verifiers, self.guessers, self.draws, self.finders):
             out = Builder(self.unit)
             for number, case in each.cases.items():
                 with out.if_(binary(which, "==", number)):
@@ -88,7 +90,7 @@ def _carrying_out(actions: dict[int, Action]) -> Expr:
         lets: list[Expr] = []
         for clause in action.clauses:
             if isinstance(clause, Choose):
-                argument = _chosen(action.choices.index(clause) + 1, clause.variable.type)
+                argument = _chosen(action.arguments.index(clause) + 1, clause.variable.type)
                 lets.append(nodes.Let(EFFECT, clause.variable, argument, action.origin.place))
             elif isinstance(clause, nodes.Let):
                 lets.append(clause)

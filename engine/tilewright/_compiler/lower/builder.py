@@ -15,6 +15,8 @@ _MAX_LOOP_DEPTH, _MAX_BLOCK_DEPTH = 18, 90  # Python compiles no more
 
 
 class Builder:
+    """Collects the statements of one function. `with out.if_(...)` and its like nest them."""
+
     def __init__(self, unit: Unit, place: Place | None = None) -> None:
         self.unit = unit
         self.place = place

@@ -6,15 +6,28 @@ game's state.
 
 from __future__ import annotations
 
-from tilewright._compiler.code.shorthand import ONE, ZERO, binary, call, conjunction, disjunction, element, negated
+from tilewright._compiler.code.shorthand import (
+    ONE,
+    ZERO,
+    binary,
+    call,
+    call_named,
+    conjunction,
+    disjunction,
+    element,
+    negated,
+)
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import Expr, Flow, Frame, Slot
 from tilewright._compiler.ir.traversal import descendants
 from tilewright._compiler.lower.asks import Asks
+from tilewright._compiler.lower.bindings import Bindings, StoredList, with_current_root
 from tilewright._compiler.lower.builder import Builder
 from tilewright._compiler.lower.effects import Effects
-from tilewright._compiler.lower.environment import Env, StoredList, up_to_date
 from tilewright._errors import Place
+from tilewright._kernel.arithmetic import present
+from tilewright._kernel.board.pieces import own_seat
+from tilewright._kernel.play.moves import takes_default
 from tilewright._program import Origin, code
 from tilewright._program.code import Element, Rounds, Value
 from tilewright._program.types import NUMBER, PLAYER, Type
@@ -49,6 +62,8 @@ def _step_label(step: int) -> int:
 
 
 class Flows:
+    """Writes the function of each flow once, when the flow is first run."""
+
     def __init__(self, effects: Effects) -> None:
         self.unit = effects.unit
         self.effects = effects
@@ -56,10 +71,10 @@ class Flows:
         self.calls: dict[Frame, code.Call] = {}
         self.ending_codes: dict[Frame, int] = {}
 
-    def call_of(self, flow: Flow, env: Env, job: str = "") -> code.Call:
+    def call_of(self, flow: Flow, bindings: Bindings, job: str = "") -> code.Call:
         if flow.frame not in self.calls:
             with self.unit.lowering(flow.frame.name):
-                self.calls[flow.frame] = _StateMachine(self, flow).write(env, self.unit.function_name(job))
+                self.calls[flow.frame] = _StateMachine(self, flow).write(bindings, self.unit.function_name(job))
         return self.calls[flow.frame]
 
     def ending_code(self, frame: Frame) -> int:
@@ -68,9 +83,9 @@ class Flows:
     def resume_point(self, frame: Frame) -> Element:
         return element(self.unit.memory.resume_point(frame), _FIBER if frame.in_fibers else ZERO)
 
-    def write_root(self, root: Flow) -> None:
-        """Write `run_rules` and `skip_to_ending`. The root's last two steps are the ending and the winners."""
-        memory, ending = self.unit.memory, len(root.steps) - 2
+    def write_root(self, root: Flow, ending: int) -> None:
+        """Write `run_rules` and `skip_to_ending`, which leads to the step `ending` of the root."""
+        memory = self.unit.memory
         machine = _StateMachine(self, root)
         machine.jump_targets.add(ending)
         machine.write({}, "run_rules")
@@ -106,13 +121,13 @@ class _StateMachine:
         self.last_label = _step_label(len(flow.steps))
         self.jump_targets = {jump.step for jump in _jumps_in(flow)}
 
-    def write(self, env: Env, name: str) -> code.Call:
+    def write(self, bindings: Bindings, name: str) -> code.Call:
         with self.out.while_(ONE, Rounds(1)):
             self.out.open_body()
             for index, step in enumerate(self.flow.steps):
                 if index and index in self.jump_targets:
                     self.start_section(_step_label(index))
-                self.effect(step, env)
+                self.effect(step, bindings)
             self.close_section()
             self.leave(DONE)
         return self.out.finish(name, is_flow=True)
@@ -148,46 +163,46 @@ class _StateMachine:
 
     def jump(self, line: nodes.GoTo | nodes.End) -> None:
         if isinstance(line, nodes.GoTo):
-            self.effects.pay_for_round(line.place, self.out)
+            self.effects.charge_round(line.place, self.out)
             self.go_to(_step_label(line.step))
         else:
             self.leave(DONE if line.frame is self.flow.frame else self.flows.ending_code(line.frame))
 
     # Effects that may wait
 
-    def effect(self, effect: Expr, env: Env) -> None:
+    def effect(self, effect: Expr, bindings: Bindings) -> None:
         match effect:
             case _ if _is_plain(effect):
-                self.effects.write(effect, env, self.out, self.jump)
+                self.effects.write(effect, bindings, self.out, self.jump)
             case nodes.Block():
                 for line in effect.effects:
                     if isinstance(line, nodes.Let):
-                        env = {**env, line.variable: self.keep(line.value, env, line.place)}
+                        bindings = {**bindings, line.variable: self.keep(line.value, bindings, line.place)}
                     else:
-                        self.effect(line, env)
+                        self.effect(line, bindings)
             case nodes.If():
-                self.branch(effect, env)
+                self.branch(effect, bindings)
             case nodes.While():
-                self.while_loop(effect, env)
+                self.while_loop(effect, bindings)
             case nodes.For():
-                self.for_loop(effect, env)
+                self.for_loop(effect, bindings)
             case nodes.RunFlow():
-                self.run(effect, env)
+                self.run(effect, bindings)
             case nodes.Ask():
-                self.ask(effect, env)
+                self.ask(effect, bindings)
             case nodes.Together():
-                self.together(effect, env)
+                self.together(effect, bindings)
 
-    def branch(self, effect: nodes.If, env: Env) -> None:
+    def branch(self, effect: nodes.If, bindings: Bindings) -> None:
         otherwise, done = self.new_label(), self.new_label()
-        self.go_to(otherwise, negated(self.formulas.value(effect.condition, env)))
-        self.effect(effect.then, env)
+        self.go_to(otherwise, negated(self.formulas.value(effect.condition, bindings)))
+        self.effect(effect.then, bindings)
         if self.unit.analysis.does_nothing(effect.otherwise):
             self.start_section(otherwise)
         else:
             self.go_to(done)
             self.start_section(otherwise)
-            self.effect(effect.otherwise, env)
+            self.effect(effect.otherwise, bindings)
             self.start_section(done)
 
     def new_slot(self, kind: Type, place: Place, capacity: int = 0) -> nodes.Read:
@@ -195,50 +210,50 @@ class _StateMachine:
         self.unit.memory.variable(slot, capacity)
         return nodes.Read(kind, slot, None, place)
 
-    def keep(self, value: Expr, env: Env, place: Place) -> Value | StoredList:
+    def keep(self, value: Expr, bindings: Bindings, place: Place) -> Value | StoredList:
         """Put a value in the state, where it outlasts a wait."""
         fits_exactly = value.type.is_list and self.unit.analysis.is_unique(value)
         slot = self.new_slot(value.type, place, self.unit.memory.population(value.type.element) if fits_exactly else 0)
-        self.effects.assign(slot, value, env, self.out)
+        self.effects.assign(slot, value, bindings, self.out)
         if value.type.is_list:
-            return self.formulas.stored_in(slot, self.formulas.address(slot, env))
-        return self.formulas.value(slot, env)
+            return self.formulas.stored_in(slot, self.formulas.address(slot, bindings))
+        return self.formulas.value(slot, bindings)
 
-    def while_loop(self, loop: nodes.While, env: Env) -> None:
+    def while_loop(self, loop: nodes.While, bindings: Bindings) -> None:
         top, done = self.new_label(), self.new_label()
         self.start_section(top)
-        self.go_to(done, negated(self.formulas.value(loop.condition, env)))
-        self.effects.pay_for_round(loop.place, self.out)
-        self.effect(loop.body, env)
+        self.go_to(done, negated(self.formulas.value(loop.condition, bindings)))
+        self.effects.charge_round(loop.place, self.out)
+        self.effect(loop.body, bindings)
         self.go_to(top)
         self.start_section(done)
 
-    def for_loop(self, loop: nodes.For, env: Env) -> None:
-        items = self.keep(loop.domain, env, loop.place)
+    def for_loop(self, loop: nodes.For, bindings: Bindings) -> None:
+        items = self.keep(loop.domain, bindings, loop.place)
         assert isinstance(items, StoredList)
-        index = self.formulas.address(self.new_slot(NUMBER, loop.place), env)
+        index = self.formulas.address(self.new_slot(NUMBER, loop.place), bindings)
         top, done = self.new_label(), self.new_label()
         self.out.assign(index, 0)
         self.start_section(top)
         self.go_to(done, binary(index, "==", items.length))
-        current = up_to_date(loop.variable.type, element(items.array, items.start + index))
-        self.effect(loop.body, {**env, loop.variable: current})
+        current = with_current_root(loop.variable.type, element(items.array, items.start + index))
+        self.effect(loop.body, {**bindings, loop.variable: current})
         self.out.assign(index, 1, "+")
-        self.effects.pay_for_round(loop.place, self.out)
+        self.effects.charge_round(loop.place, self.out)
         self.go_to(top)
         self.start_section(done)
 
-    def run(self, run: nodes.RunFlow, env: Env) -> None:
+    def run(self, run: nodes.RunFlow, bindings: Bindings) -> None:
         frame, out = run.flow.frame, self.out
         if all(map(self.unit.analysis.does_nothing, run.flow.steps)):
             return
         for slot, arg in zip(frame.parameters, run.args, strict=True):
-            self.effects.assign(nodes.Read(slot.type, slot, None, run.place), arg, env, out)
+            self.effects.assign(nodes.Read(slot.type, slot, None, run.place), arg, bindings, out)
         for slot in frame.state:
             first = nodes.Listed(slot.type, ()) if slot.type.is_list else nodes.Const(slot.type, slot.initial)
             for number in range(1, self.unit.memory.population(slot.index) if slot.index else 2):
                 index = nodes.Const(slot.index, number) if slot.index else None
-                self.effects.assign(nodes.Read(slot.type, slot, None, run.place, index), first, env, out)
+                self.effects.assign(nodes.Read(slot.type, slot, None, run.place, index), first, bindings, out)
         out.assign(self.flows.resume_point(frame), _step_label(0))
         self.start_section(resume := self.new_label())
         outcome = out.variable("outcome", self.flows.call_of(run.flow, {}))
@@ -247,30 +262,30 @@ class _StateMachine:
             ends_here = binary(outcome, "==", self.flows.ending_code(self.flow.frame))
             self.leave(code.Select(ends_here, code.Int(DONE), outcome))
 
-    def ask(self, ask: nodes.Ask, env: Env) -> None:
-        number, effect = self.flows.asks.add(ask, env)
+    def ask(self, ask: nodes.Ask, bindings: Bindings) -> None:
+        number, effect = self.flows.asks.add(ask, bindings)
         player: Value = ZERO
         if ask.player is not None:
             location = self.unit.locations.number(ask.origin.place)
-            player = call("present", self.formulas.value(ask.player, env), location)
-            player = call("own_seat", player, location) if self.flow.frame.in_fibers else player
+            player = call(present, self.formulas.value(ask.player, bindings), location)
+            player = call(own_seat, player, location) if self.flow.frame.in_fibers else player
         self.out.assign(element("asked", self.fiber), player)
         answered = self.new_label()
         with self.out.if_(self.must_wait(ask, number)):
             self.out.assign(element("waiting_at", self.fiber), number)
             self.wait_at(answered)
         self.start_section(answered)
-        self.effect(effect, env)
+        self.effect(effect, bindings)
 
     def must_wait(self, ask: nodes.Ask, number: int) -> Value | None:
         """If only a default is legal, the game goes on without asking. Listing two moves is enough to tell."""
         if not any(action.is_default for action in ask.actions):
             return None
-        two_moves = call(self.flows.asks.listers.cases[number].function, code.Size("ROW") * 2)
-        is_held = [call(self.formulas.function_of(ask.is_held), number)] if ask.is_held else []
-        return disjunction([*is_held, negated(call("takes_default", two_moves))])
+        two_moves = call_named(self.flows.asks.listers.cases[number].function, code.Size("ROW") * 2)
+        is_held = [call_named(self.formulas.function_of(ask.is_held), number)] if ask.is_held else []
+        return disjunction([*is_held, negated(call(takes_default, two_moves))])
 
-    def together(self, together: nodes.Together, env: Env) -> None:
+    def together(self, together: nodes.Together, bindings: Bindings) -> None:
         out, memory = self.out, self.unit.memory
         flow = Flow(Frame(self.flow.frame.name, together.place, in_fibers=True), [together.body])
         resume_points = memory.resume_point(flow.frame)
@@ -280,7 +295,7 @@ class _StateMachine:
             out.assign(element(resume_points, player), _step_label(0))
 
         out.assign(element("together_count"), 1, "+")
-        self.formulas.for_each(together.players, env, out, start_fiber)
+        self.formulas.for_each(together.players, bindings, out, start_fiber)
         self.start_section(resume := self.new_label())
         is_any_busy = out.variable("is_any_busy", 0)
         rounds = Rounds(memory.population(PLAYER), together.place)
@@ -288,7 +303,7 @@ class _StateMachine:
             is_busy = element("fiber_busy", seat)
             with out.if_(conjunction([is_busy, negated(element("waiting_at", seat))])):
                 out.assign(_FIBER, seat)
-                out.assign(is_busy, self.flows.call_of(flow, {**env, together.variable: _FIBER}, "together"))
+                out.assign(is_busy, self.flows.call_of(flow, {**bindings, together.variable: _FIBER}, "together"))
             out.assign(is_any_busy, is_busy, "|")
         out.assign(_FIBER, 0)
         self.wait_at(resume, is_any_busy)

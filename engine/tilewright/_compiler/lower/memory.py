@@ -9,9 +9,12 @@ from tilewright._compiler.ir.nodes import Frame, Slot
 from tilewright._compiler.lower.locations import Locations
 from tilewright._errors import mistake
 from tilewright._program import Program, Variable
+from tilewright._program.layout import Buffer
 from tilewright._program.types import BOARD, CELL, FEATURE, FIGURE, PLAYER, ROTATION, SEGMENT, TILE, ZONE, Type
 
 _MAX_NUMBERS = {"state": 1_000_000, "work": 16_000_000}
+_OTHER_POPULATION = 128  # for a type such as number, whose values cannot be counted
+_MIN_LIST_ROOM = 64  # for a list in the state
 _TOO_LARGE = {
     "state": ("A game's state", "Use fewer tiles, or let them and the players have less."),
     "work": ("What these rules keep while they work", "Use fewer lists, or `suppose` less."),
@@ -19,7 +22,7 @@ _TOO_LARGE = {
 
 
 class Array(NamedTuple):
-    buffer: str  # state or work
+    buffer: Buffer
     length: int
 
 
@@ -49,20 +52,20 @@ class Memory:
 
     def population(self, kind: Type) -> int:
         """Return how many things of a type there can be, counting none as one."""
-        return self.populations.get(kind, 128)
+        return self.populations.get(kind, _OTHER_POPULATION)
 
     def is_numbered(self, kind: Type) -> bool:
         """Whether the things of a type count from 1 up to its population."""
         return kind in (TILE, SEGMENT, FEATURE, FIGURE, PLAYER) or kind in self.kinds
 
-    def new_array(self, buffer: str, length: int) -> str:
+    def new_array(self, buffer: Buffer, length: int) -> str:
         name = f"{buffer}_{self._array_counts[buffer]}"
         self._array_counts[buffer] += 1
         self.reserve(buffer, length)
         self.arrays[name] = Array(buffer, length)
         return name
 
-    def reserve(self, buffer: str, length: int) -> None:
+    def reserve(self, buffer: Buffer, length: int) -> None:
         self._reserved[buffer] += length
         if self._reserved[buffer] > _MAX_NUMBERS[buffer]:
             what, advice = _TOO_LARGE[buffer]
@@ -88,7 +91,9 @@ class Memory:
         if slot.index:
             row_size = self.population(slot.index)
         else:
-            row_size = 1 + (capacity or max(self.population(slot.type.element), 64)) if slot.type.is_list else 1
+            row_size = (
+                1 + (capacity or max(self.population(slot.type.element), _MIN_LIST_ROOM)) if slot.type.is_list else 1
+            )
         array = self.new_array("state", rows * row_size)
         if slot.frame is None and slot.initial:
             self.initial_values[array] = [

@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from tilewright._compiler.code.shorthand import ZERO
 from tilewright._compiler.code.traversal import all_parts, all_statements, has_calls, is_cheap, substituted
 from tilewright._compiler.ir.nodes import Apply
-from tilewright._compiler.ir.primitives import Amount, ListPrimitive, function_of
+from tilewright._compiler.ir.primitives import ListPrimitive, function_of
 from tilewright._compiler.lower.builder import Builder
 from tilewright._compiler.lower.unit import Unit
+from tilewright._kernel.sizes import value_of
 from tilewright._program import code
 from tilewright._program.code import Body, Function, Rounds, Value, Var
 
@@ -29,18 +30,14 @@ def _arguments(unit: Unit, apply: Apply, function: Function, args: Sequence[Valu
 
 def lower_call(unit: Unit, apply: Apply, args: Sequence[Value], shortcut: Callable[..., int] | None = None) -> Value:
     """Return the kernel function's formula if it is only that, and otherwise its call."""
-    function = function_of(shortcut or apply.primitive.kernel)
+    function = function_of(shortcut) if shortcut else apply.primitive.function
     arguments = _arguments(unit, apply, function, args)
     match function.body:
-        case [code.Return(value=formula)] if apply.primitive.cost == 1:
+        case [code.Return(value=formula)] if apply.primitive.cost == 1:  # the fuel pass finds a costly one by its call
             uses = Counter(part for part in all_parts([formula]) if isinstance(part, Var))
             if all(uses[parameter] < 2 or is_cheap(value) for parameter, value in arguments.items()):
                 return substituted(formula, arguments)
     return code.Call(function.name, tuple(arguments.values()))
-
-
-def amount_of(amount: Amount, sizes: dict[str, int]) -> int:
-    return amount if isinstance(amount, int) else sizes[amount]
 
 
 class ListLoop:
@@ -97,7 +94,7 @@ class ListLoop:
                         self.values[statement.variable] = variable
                         self.body(statement.body, use)
                 case _:
-                    raise AssertionError(f"A list primitive cannot have this statement: {statement}")
+                    raise AssertionError(statement)
 
     def rounds(self, start: Value | None = None, stop: Value = ZERO) -> Rounds:
         unit, primitive = self.out.unit, self.primitive
@@ -106,7 +103,7 @@ class ListLoop:
         if primitive.max_rounds is None:
             limit = unit.memory.population(self.apply.type.element)
         else:
-            limit = amount_of(primitive.max_rounds, unit.sizes)
+            limit = value_of(primitive.max_rounds, unit.sizes)
         count = None
         if primitive.count:
             count = lower_call(unit, self.apply, self.args, primitive.count)

@@ -39,6 +39,8 @@ def is_function_of(rule: str, function_name: str) -> bool:
 
 
 class Unit:
+    """Holds what all parts of the lowering share: the functions, the memory, and the numbering of asks and actions."""
+
     def __init__(self, program: Program, place: Place) -> None:
         self.sizes = program.sizes
         self.analysis = Analysis(program.sizes["MAX_COPIES"])

@@ -96,7 +96,7 @@ class _Speller:
         self.runtime = runtime
         self.edges = edges_of(runtime)
         program = runtime.program
-        actions = [(action, ask) for ask in program.asks[1:] for action in ask.actions.values()]
+        actions = [(action, ask) for ask in program.move_asks for action in ask.actions.values()]
         self.forms = list(dict.fromkeys(action.form for action, _ in actions))
         self.by_chance = {action.form for action, ask in actions if ask.is_chance}
         # A variant's words are always written, so that adding one cannot change what a line means.
@@ -106,7 +106,7 @@ class _Speller:
 
     def setup_line(self, line: str) -> str:
         word, *words = _words(line)
-        action = self.runtime.program.asks[0].actions.get(word.lower())
+        action = self.runtime.program.setup_ask.actions.get(word.lower())
         spellings = self.spellings(action.form[1], words, _Spelling((), 0, None)) if action else ()
         whole = list(islice((one for one in spellings if one.end == len(words)), _MAX_READINGS))
         if len(whole) > 1:

@@ -100,7 +100,7 @@ class PositionRows:
 
     def filled(self, line: PositionLine, row: Row) -> SetupLine:
         word, *templates = _WORD.findall(line.template)
-        kinds = self.program.asks[0].actions[word.lower()].form[1]
+        kinds = self.program.setup_ask.actions[word.lower()].form[1]
         arguments = [
             (HOLE.sub(partial(self.word, row, kind), template), _cells(row, _holes(template)))
             for template, kind in zip(templates, kinds, strict=True)

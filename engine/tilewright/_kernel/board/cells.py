@@ -13,10 +13,6 @@ from tilewright._kernel.board.geometry import (
     TURN_MASK,
 )
 from tilewright._kernel.memory import (
-    BOARD_STRIDE,
-    BUCKET_MASK,
-    BUCKET_STRIDE,
-    EDGE_KINDS,
     board_east,
     board_north,
     board_south,
@@ -41,6 +37,7 @@ from tilewright._kernel.memory import (
     tile_faces,
     tile_fits,
 )
+from tilewright._kernel.sizes import BOARD_STRIDE, BUCKET_MASK, BUCKET_STRIDE, EDGE_KINDS
 from tilewright._program.grid import (
     AXIS_BITS,
     AXIS_MASK,
@@ -152,10 +149,10 @@ def fitting_bits(tile: int, site: int) -> int:
     )
 
 
-def count_neighbour(site: int, side: int, amount: int) -> None:
+def count_neighbour(site: int, direction: int, amount: int) -> None:
     """Note which terrain a site faces, for `fitting_bits`. The amount is 1 + the terrain, or minus that to undo it."""
-    weighted = amount * EDGE_KINDS if side & HALF_TURN else amount
-    if side & 1:
+    weighted = amount * EDGE_KINDS if direction & HALF_TURN else amount
+    if direction & 1:
         site_east_west[site] += weighted
     else:
         site_north_south[site] += weighted

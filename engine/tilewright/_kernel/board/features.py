@@ -77,10 +77,12 @@ def meet(tile: int, own: int, other: int, facing: int) -> None:
             merge(second, first)
 
 
-def join_across(tile: int, side: int, other: int) -> None:
-    """Join the tile to its neighbour on a side, which counts from 0. Beyond the rim, that is none."""
-    own = (tile_faces[tile] + (tile_rotation[tile] & TURN_MASK)) * PORTS + side * POINTS_PER_SIDE
-    facing = (tile_faces[other] + (tile_rotation[other] & TURN_MASK)) * PORTS + (side ^ HALF_TURN) * POINTS_PER_SIDE
+def join_across(tile: int, direction: int, other: int) -> None:
+    """Join the tile to its neighbour in a direction. Beyond the rim, that is none."""
+    own = (tile_faces[tile] + (tile_rotation[tile] & TURN_MASK)) * PORTS + direction * POINTS_PER_SIDE
+    facing = (tile_faces[other] + (tile_rotation[other] & TURN_MASK)) * PORTS + (
+        direction ^ HALF_TURN
+    ) * POINTS_PER_SIDE
     facing += POINTS_PER_SIDE - 1  # both tiles count clockwise, so the neighbour's points run the other way
     for port in range(POINTS_PER_SIDE):
         if face_port[own + port] or face_port[facing - port]:
@@ -89,10 +91,10 @@ def join_across(tile: int, side: int, other: int) -> None:
 
 def join_once(tile: int) -> None:
     """Make the tile's share of the joins on its board: those to the east and south, and those with the rim."""
-    for side in range(SIDES):
-        other = tile_towards(tile_cell[tile], side)
-        if (other and 0 < side <= HALF_TURN) or not cell_towards(tile_cell[tile], side):
-            join_across(tile, side, other)
+    for direction in range(SIDES):
+        other = tile_towards(tile_cell[tile], direction)
+        if (other and 0 < direction <= HALF_TURN) or not cell_towards(tile_cell[tile], direction):
+            join_across(tile, direction, other)
 
 
 def is_first_on_tile(segment: int) -> int:

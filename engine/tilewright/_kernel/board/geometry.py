@@ -1,4 +1,8 @@
-"""The grid's numbers, in the form in which the kernel's bit tricks use them. `_program/grid.py` explains the terms."""
+"""The grid's numbers, as the kernel uses them. `_program/grid.py` explains the terms.
+
+In the kernel, a `direction` counts from 0, as the grid's sides do. A `side` is a value of the language, so it counts
+from 1, and 0 is none.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ DEGREES_PER_TURN = SQUARE.degrees(1)
 # These rely on the number of sides being a power of two.
 TURN_MASK = SIDES - 1  # `rotation & TURN_MASK` gives the turns
 LOOKS_SHIFT = TURN_MASK.bit_length()  # the bits above the turns say how often the number of looks is halved
-HALF_TURN = SIDES // 2  # `side ^ HALF_TURN` is the opposite side
+HALF_TURN = SIDES // 2  # `direction ^ HALF_TURN` is the opposite direction
 
 # A set of ports has a bit for each side, and above those a bit for each half side.
 SIDE_BITS = (1 << SIDES) - 1

@@ -1,8 +1,8 @@
-"""Moves tiles and figures between zones and boards, and gives points."""
+"""Moves tiles and figures between zones and boards."""
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import charge, checked, present
+from tilewright._kernel.arithmetic import present
 from tilewright._kernel.board.cells import (
     cell_towards,
     claim_site,
@@ -21,25 +21,20 @@ from tilewright._kernel.board.geometry import (
     SIDES,
     TURN_MASK,
 )
+from tilewright._kernel.budget import charge
 from tilewright._kernel.memory import (
     CELL_TAKEN,
-    FIGURE_COUNT,
-    HAS_SECRETS,
     NOT_LAID,
     NOT_OWN,
     OFF_BOARD,
-    SEATS,
     Fault,
-    category_score,
     face_edges,
     fiber,
     figure_segment,
     figure_tile,
     figure_zone,
-    is_winner,
     move_count,
     player_count,
-    score,
     segment_root,
     side_step,
     site_demand,
@@ -62,7 +57,9 @@ from tilewright._kernel.memory import (
     zone_size,
     zone_viewers,
 )
+from tilewright._kernel.sizes import FIGURE_COUNT, HAS_SECRETS, SEATS
 from tilewright._program.grid import BOARD_SHIFT
+from tilewright._program.layout import ZONE_BITS
 
 
 def move_figure(figure: int, zone: int) -> None:
@@ -118,7 +115,7 @@ def lose_sight(tile: int, source: int, players: int) -> None:
     for player in range(1, player_count[0] + 1):
         if players >> player & 1:
             moment = together_count[0] * 2 if fiber[0] else move_count[0] * 2 + 1
-            tile_pool[tile * SEATS + player] = ((moment & 0x1FFFFF) + 1) << 9 | source
+            tile_pool[tile * SEATS + player] = ((moment & 0x1FFFFF) + 1) << ZONE_BITS | source
 
 
 def is_own_secret(zone: int) -> int:
@@ -149,18 +146,18 @@ def put_tile(tile: int, cell: int, rotation: int, location: int) -> None:
     tile_rotation[tile] = tile_looks[tile] + (rotation & (tile_looks_end[tile] - tile_looks[tile] - 1))
     isolate_segments(tile)
     edges = face_edges[tile_faces[tile] + (rotation & TURN_MASK)]
-    for side in range(SIDES):
-        beside = cell_towards(cell, side)
+    for direction in range(SIDES):
+        beside = cell_towards(cell, direction)
         if beside:
             other = claim_site(beside)
-            shift = (side ^ HALF_TURN) * EDGE_BITS
-            site_demand[other] |= (edges >> side * EDGE_BITS & EDGE_MASK) << shift
+            shift = (direction ^ HALF_TURN) * EDGE_BITS
+            site_demand[other] |= (edges >> direction * EDGE_BITS & EDGE_MASK) << shift
             site_mask[other] |= EDGE_MASK << shift
-            count_neighbour(other, side ^ HALF_TURN, edge_of(edges, side + 1) + 1)
+            count_neighbour(other, direction ^ HALF_TURN, edge_of(edges, direction + 1) + 1)
             if site_tile[other]:
-                join_across(tile, side, site_tile[other])
+                join_across(tile, direction, site_tile[other])
         else:
-            join_across(tile, side, 0)
+            join_across(tile, direction, 0)
 
 
 def lift_tile(tile: int, location: int) -> None:
@@ -175,12 +172,12 @@ def lift_tile(tile: int, location: int) -> None:
     join_frontier(here)
     if site_mask[here] == 0:
         release_site(here)
-    for side in range(SIDES):
-        other = site_of(cell + side_step[side])
+    for direction in range(SIDES):
+        other = site_of(cell + side_step[direction])
         if other:
-            count_neighbour(other, side ^ HALF_TURN, -edge_of(site_demand[other], (side ^ HALF_TURN) + 1) - 1)
-            site_demand[other] &= ~(EDGE_MASK << (side ^ HALF_TURN) * EDGE_BITS)
-            site_mask[other] &= ~(EDGE_MASK << (side ^ HALF_TURN) * EDGE_BITS)
+            count_neighbour(other, direction ^ HALF_TURN, -edge_of(site_demand[other], (direction ^ HALF_TURN) + 1) - 1)
+            site_demand[other] &= ~(EDGE_MASK << (direction ^ HALF_TURN) * EDGE_BITS)
+            site_mask[other] &= ~(EDGE_MASK << (direction ^ HALF_TURN) * EDGE_BITS)
             if site_mask[other] == 0 and site_tile[other] == 0:
                 release_site(other)
     tile_cell[tile] = 0
@@ -204,12 +201,6 @@ def derive_features(board: int) -> None:
             link_figure(figure)
 
 
-def award(player: int, category: int, points: int, location: int) -> None:
-    score[player] = checked(score[present(player, location)] + points, location)
-    entry = category * SEATS + player
-    category_score[entry] = checked(category_score[entry] + points, location)
-
-
 def own_seat(player: int, location: int) -> int:
     """While all move at once, each may touch only what is his."""
     if fiber[0] and player != fiber[0]:
@@ -224,7 +215,3 @@ def zone_of(player: int, first: int) -> int:
 
 def secret_zone_of(player: int, first: int, location: int) -> int:
     return zone_of(own_seat(player, location), first)
-
-
-def crown(player: int) -> None:
-    is_winner[player] = 1

@@ -2,44 +2,36 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import random_bits
 from tilewright._kernel.bots.greedy import choose_greedily
 from tilewright._kernel.bots.options import AS_IT_IS, AS_KNOWN, BEFORE_TOGETHER, effort
 from tilewright._kernel.bots.tree import choose_by_search
-from tilewright._kernel.memory import (
-    ASKS,
-    LOG_LINES,
-    ROW,
-    SEATS,
-    SUPPOSES,
-    asked,
-    is_over,
-    move_count,
-    together_count,
-    waiting_at,
-    work,
-    written,
-)
+from tilewright._kernel.hashing import FIRST_SEAT_STREAM, random_bits
+from tilewright._kernel.memory import LOG_LINES, asked, is_over, move_count, together_count, waiting_at, work, written
 from tilewright._kernel.play.driver import first_fiber, is_legal, pick_at_random, play_row
 from tilewright._kernel.play.moves import write_move
 from tilewright._kernel.rules import restore_state, save_state
+from tilewright._kernel.sizes import (
+    ASKS,
+    ROW,
+    SEATS,
+    SUPPOSES,
+)
 
 ENTRIES = ("open_contest", "play_contest", "choose_greedily", "choose_by_search")
 # What sits in a seat. A number above 0 is a search with so many playouts.
 RANDOM = 0
 GREEDY = -1
 OUTSIDE = -2  # Python moves for it
-THOUGHTS = 16  # the first of the seats' random streams
 # Why play_contest returns.
 ENDED = 0
 LOG_FULL = 1
 OUTSIDE_TO_MOVE = 2
 
-seat_bot = work("SEATS")
-contest_log = work(f"{LOG_LINES} * (ROW + 1)")  # for each move its fiber, then its keys
+seat_bot = work(SEATS)
+contest_log = work(LOG_LINES * (ROW + 1))  # for each move its fiber, then its keys
 logged = work()
 is_thinking = work()
-times_asked = work("ASKS * SEATS")
+times_asked = work(ASKS * SEATS)
 known_together = work()
 known_fiber = work()
 
@@ -72,7 +64,7 @@ def think(fiber_number: int, seed: int) -> None:
     seat = asked[fiber_number]
     # Counted by step, so that a variant with a further step leaves the other choices as they were.
     times_asked[waiting_at[fiber_number] * SEATS + seat] += 1
-    own_seed = random_bits(seed, THOUGHTS + seat, times_asked[waiting_at[fiber_number] * SEATS + seat])
+    own_seed = random_bits(seed, FIRST_SEAT_STREAM + seat, times_asked[waiting_at[fiber_number] * SEATS + seat])
     is_thinking[0] = seat
     save_state(SUPPOSES + AS_IT_IS)
     if fiber_number:

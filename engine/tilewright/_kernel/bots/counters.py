@@ -1,19 +1,14 @@
 """Plays a logged game again, and counts what its rules, actions and tiles did.
 
 There is a counter for each action, each payment, and each line by which a variant changes the game. It counts at most
-once for each occasion, which is a move or a payment. `_compiler/passes/counters.py` puts the calls into the rules.
+once for each occasion, which is a move or a payment. `_compiler/ir_passes/counters.py` puts the calls into the rules.
 """
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import FULL_TANK
+from tilewright._kernel.budget import FULL_TANK
 from tilewright._kernel.memory import (
-    BOARDS,
-    COUNTERS,
-    DESIGNS,
     LOG_LINES,
-    ROW,
-    TILE_COUNT,
     action_counter,
     action_notation,
     asked,
@@ -30,24 +25,32 @@ from tilewright._kernel.memory import (
 )
 from tilewright._kernel.play.driver import is_legal, list_fiber, play_row
 from tilewright._kernel.play.moves import BY_DESIGN
+from tilewright._kernel.sizes import (
+    BOARD_COUNT,
+    COUNTERS,
+    DESIGNS,
+    ROW,
+    TILE_COUNT,
+    TILES,
+)
 
 ENTRIES = ("begin", "clear_counters", "count_moves")
 
-counted_log = work(f"{LOG_LINES} * (ROW + 1)")
+counted_log = work(LOG_LINES * (ROW + 1))
 occasion = work()
-counter_available = work("COUNTERS")
-counter_used = work("COUNTERS")
-counter_points = work("COUNTERS")
-available_at = work("COUNTERS")
-used_at = work("COUNTERS")
+counter_available = work(COUNTERS)
+counter_used = work(COUNTERS)
+counter_points = work(COUNTERS)
+available_at = work(COUNTERS)
+used_at = work(COUNTERS)
 muted = work()  # the line without which a payment is being worked out again
-is_essential = work("COUNTERS")  # the payment fails without it
+is_essential = work(COUNTERS)  # the payment fails without it
 acting = work()  # the counter of the action that is being carried out
 # A bit for each seat.
-design_offered = work("DESIGNS")
-design_picked = work("DESIGNS")
-design_built = work("DESIGNS")
-was_laid = work("TILES")
+design_offered = work(DESIGNS)
+design_picked = work(DESIGNS)
+design_built = work(DESIGNS)
+was_laid = work(TILES)
 decisions = work()
 lead_changes = work()
 leader = work()
@@ -135,7 +138,7 @@ def note_tiles(row: int, seat: int, is_picked: int) -> None:
 
 def note_position() -> None:
     for tile in range(1, TILE_COUNT + 1):
-        if tile_zone[tile] <= BOARDS and not was_laid[tile]:
+        if tile_zone[tile] <= BOARD_COUNT and not was_laid[tile]:
             was_laid[tile] = 1
             design_built[tile_design[tile]] |= 1 << (zone_owner[tile_zone[tile]] or last_mover[0])
     ahead = 1

@@ -6,7 +6,6 @@ except at the same time.
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import random_bits
 from tilewright._kernel.bots.options import (
     AT_LEVEL,
     AT_ROOT,
@@ -22,10 +21,8 @@ from tilewright._kernel.bots.options import (
     try_row,
     want_option,
 )
+from tilewright._kernel.hashing import SAMPLE_STREAM, random_bits
 from tilewright._kernel.memory import (
-    BOARDS,
-    ROW,
-    SUPPOSES,
     asked,
     draw_count,
     is_over,
@@ -39,17 +36,21 @@ from tilewright._kernel.memory import (
 from tilewright._kernel.play.dealing import deal_hidden, find_hidden
 from tilewright._kernel.play.driver import end_early, first_fiber, list_fiber, pick_at_random, play_out
 from tilewright._kernel.rules import restore_state, save_state
+from tilewright._kernel.sizes import (
+    BOARD_COUNT,
+    ROW,
+    SUPPOSES,
+)
 
 MAX_LINES = 1500  # ways through a turn that one decision looks at; beyond that, it samples
 DRAWS_TRIED = 3  # where a turn has a draw in it
-SAMPLES = 4
 TURN_OVER = -1
 
 # A level is a decision further on in the turn, with the moves that are still to be tried there.
-level_fiber = work(f"{LEVELS}")
-level_left = work(f"{LEVELS}")
-level_lines = work(f"{LEVELS}")  # what `lines` may reach before it is done
-level_moves = work(f"{LEVELS * MAX_LINES} * ROW")
+level_fiber = work(LEVELS)
+level_left = work(LEVELS)
+level_lines = work(LEVELS)  # what `lines` may reach before it is done
+level_moves = work(LEVELS * MAX_LINES * ROW)
 lines = work()
 met_chance = work()
 # Where the game stood at the player's latest move.
@@ -60,7 +61,7 @@ own_laid = work()
 
 def tiles_laid() -> int:
     count = 0
-    for board in range(1, BOARDS + 1):
+    for board in range(1, BOARD_COUNT + 1):
         count += zone_size[board]
     return count
 
@@ -92,7 +93,7 @@ def open_level(level: int, fiber_number: int, allowed: int, seed: int) -> None:
     count = list_fiber(fiber_number)
     taken = count if count < allowed else allowed
     for move in range(taken):
-        row = move if taken == count else random_bits(seed, SAMPLES, lines[0] + move) * (count - move) >> 32
+        row = move if taken == count else random_bits(seed, SAMPLE_STREAM, lines[0] + move) * (count - move) >> 32
         for index in range(ROW):
             level_moves[(level * MAX_LINES + move) * ROW + index] = moves[row * ROW + index]
             if taken < count:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import LOW_30, LOW_32, magnitude, scramble
+from tilewright._kernel.arithmetic import magnitude
+from tilewright._kernel.hashing import LOW_30, LOW_32, scramble
 from tilewright._kernel.memory import (
-    ROW,
     STUCK,
     Fault,
     action_hash_key,
@@ -19,6 +19,10 @@ from tilewright._kernel.memory import (
 )
 from tilewright._kernel.play.driver import is_legal, list_fiber, pick_at_random, play_row
 from tilewright._kernel.play.moves import write_move
+from tilewright._kernel.sizes import (
+    MAX_MOVES,
+    ROW,
+)
 
 # Saved states, counted from SUPPOSES on.
 BEFORE_TOGETHER = 0
@@ -31,9 +35,9 @@ SAVED_STATES = AT_LEVEL + LEVELS
 LONGEST_PLAYOUT = 5000
 LARGEST_LEAD = 1 << 20
 
-option_keys = work("MAX_MOVES * ROW")
-option_hash_key = work("MAX_MOVES")  # breaks ties
-option_worth = work("MAX_MOVES")
+option_keys = work(MAX_MOVES * ROW)
+option_hash_key = work(MAX_MOVES)  # breaks ties
+option_worth = work(MAX_MOVES)
 effort = work()  # moves tried, which stands in for time
 
 

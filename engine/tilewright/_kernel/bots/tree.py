@@ -6,7 +6,7 @@ a branch is known by the hash of the moves that lead to it, and is chosen by an 
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import LOW_30, magnitude, random_bits
+from tilewright._kernel.arithmetic import magnitude
 from tilewright._kernel.bots.greedy import DRAWS_TRIED, weigh_options
 from tilewright._kernel.bots.options import (
     AT_ROOT,
@@ -22,29 +22,34 @@ from tilewright._kernel.bots.options import (
     try_row,
     want_option,
 )
-from tilewright._kernel.memory import ROW, SUPPOSES, asked, is_over, move_count, waiting_at, work
+from tilewright._kernel.hashing import LOW_30, PLAYOUT_STREAM, random_bits
+from tilewright._kernel.memory import asked, is_over, move_count, waiting_at, work
 from tilewright._kernel.play.dealing import deal_hidden, find_hidden
 from tilewright._kernel.play.driver import end_early, first_fiber, list_fiber, pick_at_random, play_out
 from tilewright._kernel.rules import restore_state, save_state
+from tilewright._kernel.sizes import (
+    MAX_MOVES,
+    ROW,
+    SUPPOSES,
+)
 
 MAX_PLAYOUTS = 100_000
 BRANCHES = 1 << 17
 DEEPEST = 64
 FINE = 16  # means are kept in sixteenths of a point
-PLAYOUTS = 5
 FEWEST_DEALS = 4  # for a move in a round; the moves that `greedy` likes least are left out to allow that
 
-branch_key = work(f"{BRANCHES}")
-branch_visits = work(f"{BRANCHES}")
-branch_mean = work(f"{BRANCHES}")
+branch_key = work(BRANCHES)
+branch_visits = work(BRANCHES)
+branch_mean = work(BRANCHES)
 branch_mask = work()
-path_branch = work(f"{DEEPEST}")
-path_seat = work(f"{DEEPEST}")
+path_branch = work(DEEPEST)
+path_seat = work(DEEPEST)
 path_length = work()
 spread = work()  # how far results lie from their mean, which sets the scale of the bound
-ranked = work("MAX_MOVES")
-option_hope = work("MAX_MOVES")  # what `greedy` makes of it
-option_mean = work("MAX_MOVES")
+ranked = work(MAX_MOVES)
+option_hope = work(MAX_MOVES)  # what `greedy` makes of it
+option_mean = work(MAX_MOVES)
 
 
 def square_root(number: int) -> int:
@@ -63,7 +68,7 @@ def visits_of(key: int) -> int:
 
 def most_promising(count: int, path: int, seed: int) -> int:
     """Return the row of a move that has no branch yet, or else of that with the highest bound."""
-    first = random_bits(seed, PLAYOUTS, path) * count >> 32
+    first = random_bits(seed, PLAYOUT_STREAM, path) * count >> 32
     total = 0
     for step in range(count):
         row = (first + step) % count * ROW
@@ -179,7 +184,7 @@ def choose_by_search(fiber_number: int, seed: int, playouts: int) -> int:
             deals += 1
             for place in range(count):
                 option = ranked[place]
-                result = playout(fiber_number, option, random_bits(seed, PLAYOUTS, deals) & LOW_30)
+                result = playout(fiber_number, option, random_bits(seed, PLAYOUT_STREAM, deals) & LOW_30)
                 option_mean[option] += towards(option_mean[option], result * FINE, deals)
                 played += 1
                 spread[0] += towards(spread[0], magnitude(result - option_mean[option] // FINE), played)

@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import random_bits
-from tilewright._kernel.memory import (
+from tilewright._kernel.hashing import DEAL_STREAM, random_bits
+from tilewright._kernel.memory import is_dealt, tile_next, tile_pool, tile_zone, work, zone_first, zone_viewers
+from tilewright._kernel.rules import exchange_tiles
+from tilewright._kernel.sizes import (
     HAS_SECRETS,
     SEATS,
     TILE_COUNT,
+    TILES,
     ZONES,
-    is_dealt,
-    tile_next,
-    tile_pool,
-    tile_zone,
-    work,
-    zone_first,
-    zone_viewers,
 )
-from tilewright._kernel.rules import exchange_tiles
-
-DEALS = 3
 
 # The hidden tiles, pool by pool: in the order of their places, and in the order of their numbers.
 hidden_count = work()
-hidden_by_place = work("TILES")
-hidden_by_number = work("TILES")
-pool_start = work("TILES")
-is_pooled = work("TILES")
-shuffled = work("TILES")
-stand_in = work("TILES")  # the tile that takes each tile's place
-carried = work("TILES")
+hidden_by_place = work(TILES)
+hidden_by_number = work(TILES)
+pool_start = work(TILES)
+is_pooled = work(TILES)
+shuffled = work(TILES)
+stand_in = work(TILES)  # the tile that takes each tile's place
+carried = work(TILES)
 
 
 def is_hidden(zone: int, seat: int) -> int:
@@ -70,7 +63,7 @@ def find_hidden(seat: int) -> None:
 def deal_hidden(seed: int) -> None:
     if HAS_SECRETS:
         for index in range(hidden_count[0]):
-            other = pool_start[index] + (random_bits(seed, DEALS, index) * (index + 1 - pool_start[index]) >> 32)
+            other = pool_start[index] + (random_bits(seed, DEAL_STREAM, index) * (index + 1 - pool_start[index]) >> 32)
             shuffled[index] = shuffled[other]
             shuffled[other] = hidden_by_number[index]
         for index in range(hidden_count[0]):

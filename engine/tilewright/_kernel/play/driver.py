@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from tilewright._kernel.arithmetic import FULL_TANK, LOW_32, random_bits, scramble
 from tilewright._kernel.board.pieces import enter_zone
+from tilewright._kernel.budget import FULL_TANK
+from tilewright._kernel.hashing import CHOICE_STREAM, DRAW_STREAM, LOW_32, random_bits, scramble
 from tilewright._kernel.memory import (
-    FORMS,
-    HAS_SECRETS,
-    MAX_COPIES,
-    MAX_MOVES,
-    OUTCOME,
-    ROW,
-    SEATS,
+    DEFAULT_FIRST,
+    NOT_SIMPLE,
     STUCK,
-    SUPPOSES,
-    TILE_COUNT,
     TOO_LONG,
     TOO_MANY_MOVES,
     UNPLAYABLE,
@@ -62,12 +56,20 @@ from tilewright._kernel.rules import (
     save_state,
     skip_to_ending,
 )
+from tilewright._kernel.sizes import (
+    FORM_COUNT,
+    HAS_SECRETS,
+    MAX_COPIES,
+    MAX_MOVES,
+    OUTCOME,
+    ROW,
+    SEATS,
+    SUPPOSES,
+    TILE_COUNT,
+)
 
 LONGEST_GAME = 100_000
 LONG_GAME = 1000  # after each so many moves, Python gets a chance to see a Ctrl-C
-# These are two of a seed's random streams.
-DRAWS = 1
-CHOICES = 2
 TRACED_ENTRIES = ("begin", "is_legal", "play_written", "end_early")
 ENTRIES = (*TRACED_ENTRIES, "list_written", "play_at_random", "play_many", "play_script", "deal_anew")
 
@@ -170,7 +172,7 @@ def play_written(fiber_number: int) -> int:
 def pick_for_player(fiber_number: int, seed: int) -> int:
     """Pick among the candidates until one is legal. Each legal move is then as likely as any other."""
     ask = waiting_at[fiber_number]
-    bits = random_bits(seed, CHOICES, move_count[0])
+    bits = random_bits(seed, CHOICE_STREAM, move_count[0])
     if guess_move(ask, bits):
         return 0
     count = list_candidates(ask, MAX_MOVES * ROW) // ROW
@@ -188,7 +190,7 @@ def pick_for_player(fiber_number: int, seed: int) -> int:
 
 
 def pick_for_chance(seed: int) -> int:
-    bits = random_bits(seed, DRAWS, draw_count[0])
+    bits = random_bits(seed, DRAW_STREAM, draw_count[0])
     if HAS_SECRETS and is_dealt[0] and MAX_COPIES > 1:
         # A tile's hash key goes by its copy, and which copies are left could tell what others hold.
         count = list_fiber(0)
@@ -270,8 +272,8 @@ def play_script(count: int) -> int:
     line = 0
     while line < count and patience:
         fiber_number = first_fiber()
-        action = ask_action[waiting_at[fiber_number] * FORMS + script[line * ROW]]
-        if action > 0:
+        action = ask_action[waiting_at[fiber_number] * FORM_COUNT + script[line * ROW]]
+        if action > DEFAULT_FIRST:
             for index in range(1, ROW):
                 wanted[index] = script[line * ROW + index]
             wanted[0] = action
@@ -279,7 +281,7 @@ def play_script(count: int) -> int:
                 return 0
             play_row(fiber_number, 0)
             line += 1
-        elif action < 0 or not take_default(fiber_number):
+        elif action == NOT_SIMPLE or not take_default(fiber_number):
             return 0
         patience -= 1
     return patience > 0

@@ -17,7 +17,6 @@ from tilewright._kernel.board.geometry import (
     TURN_MASK,
 )
 from tilewright._kernel.memory import (
-    ROW,
     action_is_default,
     action_notation,
     asked,
@@ -39,6 +38,7 @@ from tilewright._kernel.memory import (
     tile_rotation,
     written,
 )
+from tilewright._kernel.sizes import ROW
 from tilewright._program.grid import POSITION_MASK
 
 # An argument is written as one number, its key. The notation says which.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tilewright._kernel.arithmetic import checked_stop
 from tilewright._kernel.board.cells import cell_at, cell_towards, cell_x, cell_y, edge_of, site_of
 from tilewright._kernel.board.geometry import (
     TURN_MASK,
 )
+from tilewright._kernel.budget import checked_stop
 from tilewright._kernel.memory import (
     board_east,
     board_north,

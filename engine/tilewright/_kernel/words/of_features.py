@@ -9,7 +9,6 @@ from tilewright._kernel.board.geometry import (
     SIDES,
 )
 from tilewright._kernel.memory import (
-    SEGMENTS,
     border_segment,
     feature_figure,
     feature_open,
@@ -25,6 +24,7 @@ from tilewright._kernel.memory import (
     tile_zone,
 )
 from tilewright._kernel.play.moves import ports_on_board
+from tilewright._kernel.sizes import SEGMENTS
 
 
 def segments_of_tile(tile: int) -> Iterator[int]:

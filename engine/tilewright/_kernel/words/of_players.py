@@ -47,7 +47,7 @@ def player_after(steps: int, player: int) -> int:
 
 
 def opponents_of(player: int) -> Iterator[int]:
-    for steps in range(1, player_count[0]):
+    for steps in range(1, player_count[0] if player else 1):
         yield player_after(steps, player)
 
 

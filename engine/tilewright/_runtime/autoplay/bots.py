@@ -16,7 +16,7 @@ __all__ = ["GREEDY", "MAX_PLAYOUTS", "OUTSIDE", "RANDOM", "searched_move"]
 
 def searched_move(match: Match, code: int, fiber: int, seed: int) -> Move:
     """Return the move that the greedy bot or a tree search chooses, knowing only what the fiber's player knows."""
-    machine, notation = match.runtime.able_to("search").machine, match.runtime.notation
+    machine, notation = match.runtime.compiled_for("search").machine, match.runtime.notation
     state = match.seen_by(match.seat_in(fiber)).state
     with machine.lock:
         if code == GREEDY:

@@ -31,7 +31,7 @@ class Usage:
 
 def with_counters(runtime: Runtime) -> Runtime:
     """Return the same rules, compiled so that they count what they do."""
-    return runtime.able_to("count")
+    return runtime.compiled_for("count")
 
 
 def usage_in(game: BotGame) -> Usage:

@@ -7,6 +7,8 @@ end of the work arrays and returns FAILED, which each caller passes on.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tilewright._kernel.memory import OUT_OF_BOUNDS
 from tilewright._program import Program, code, index_mask
 from tilewright._program.code import Body, Function, Statement, Value
@@ -39,6 +41,11 @@ def translate(program: Program) -> str:
     return "\n".join(lines)
 
 
+class _Address(NamedTuple):
+    pointer: str
+    is_variable: bool  # A variable is 64 bits wide, and an element of an array 32.
+
+
 class _FunctionTranslator:
     def __init__(self, program: Program, never_failing: set[str]) -> None:
         self.program = program
@@ -53,7 +60,7 @@ class _FunctionTranslator:
     def translate(self, function: Function, public: bool, buffers: str) -> list[str]:
         parameters = list(map(str, function.parameters))
         for name in parameters:
-            self.emit(f"store i64 %in.{name}, ptr {self.local(name)}")
+            self.emit(f"store i64 %in.{name}, ptr {self.local(name).pointer}")
         self.statements(function.body)
         self.emit("ret i64 0")
         self.start("overrun")
@@ -77,9 +84,9 @@ class _FunctionTranslator:
         self.emit(f"{name} = {instruction}")
         return name
 
-    def local(self, name: str) -> str:
+    def local(self, name: str) -> _Address:
         self.locals[name] = None
-        return f"%var.{name}"
+        return _Address(f"%var.{name}", is_variable=True)
 
     def start(self, label: str) -> None:
         self.emit(f"{label}:")
@@ -96,7 +103,7 @@ class _FunctionTranslator:
 
     def fail(self, fault: str, location: str) -> None:
         for index, value in enumerate((fault, location), self.program.work_size):
-            self.store(self.result(f"getelementptr i32, ptr %work, i64 {index}"), value)
+            self.store(_Address(self.result(f"getelementptr i32, ptr %work, i64 {index}"), is_variable=False), value)
         self.jump("failed")
 
     # Statements
@@ -112,7 +119,7 @@ class _FunctionTranslator:
                 self.store(self.address(line.target), computed)
             case code.Assign():
                 address = self.address(line.target)
-                self.store(address, self.operate(line.operator, self.load(address), self.value(line.value)))
+                self.store(address, self.operate(line.operator, self.load(address), line.value))
             case code.Do():
                 self.value(line.value)
             case code.Return():
@@ -164,28 +171,28 @@ class _FunctionTranslator:
 
     # Memory
 
-    def address(self, target: code.Var | code.Element, writing: bool = True) -> str:
+    def address(self, target: code.Var | code.Element, writing: bool = True) -> _Address:
         if isinstance(target, code.Var):
             return self.local(str(target))
         buffer, offset, length = self.program.arrays[target.array]
         index = self.value(target.index)
         if not writing:
             index = self.result(f"and i64 {index}, {index_mask(length)}")
-        elif not (index.isdigit() and int(index) < length):
+        elif not (isinstance(target.index, code.Int) and 0 <= target.index.value < length):
             self.leave_if(self.result(f"icmp uge i64 {index}, {length}"), "overrun")
         start = self.result(f"getelementptr inbounds i32, ptr %{buffer}, i64 {offset}")
-        return self.result(f"getelementptr inbounds i32, ptr {start}, i64 {index}")
+        return _Address(self.result(f"getelementptr inbounds i32, ptr {start}, i64 {index}"), is_variable=False)
 
-    def load(self, address: str) -> str:
-        if address.startswith("%var."):
-            return self.result(f"load i64, ptr {address}")
-        return self.result(f"sext i32 {self.result(f'load i32, ptr {address}')} to i64")
+    def load(self, address: _Address) -> str:
+        if address.is_variable:
+            return self.result(f"load i64, ptr {address.pointer}")
+        return self.result(f"sext i32 {self.result(f'load i32, ptr {address.pointer}')} to i64")
 
-    def store(self, address: str, value: str) -> None:
-        if address.startswith("%var."):
-            self.emit(f"store i64 {value}, ptr {address}")
+    def store(self, address: _Address, value: str) -> None:
+        if address.is_variable:
+            self.emit(f"store i64 {value}, ptr {address.pointer}")
         else:
-            self.emit(f"store i32 {self.result(f'trunc i64 {value} to i32')}, ptr {address}")
+            self.emit(f"store i32 {self.result(f'trunc i64 {value} to i32')}, ptr {address.pointer}")
 
     def copy_state(self, copy: str, saving: bool) -> str:
         size = len(self.program.initial_state)
@@ -206,7 +213,7 @@ class _FunctionTranslator:
             case code.Var() | code.Element():
                 return self.load(self.address(node, writing=False))
             case code.Binary() if node.operator not in _COMPARISONS:
-                return self.operate(node.operator, self.value(node.left), self.value(node.right))
+                return self.operate(node.operator, self.value(node.left), node.right)
             case code.Unary(operator="-"):
                 return self.result(f"sub i64 0, {self.value(node.operand)}")
             case code.Unary(operator="~"):
@@ -241,11 +248,12 @@ class _FunctionTranslator:
         slot = self.result(f"getelementptr i32, ptr %work, i64 {self.program.work_size + CALLBACKS[name]}")
         return self.result(f"load ptr, ptr {slot}, align 4")
 
-    def operate(self, operator: str, left: str, right: str) -> str:
+    def operate(self, operator: str, left: str, operand: Value) -> str:
+        right = self.value(operand)
         if operator in _ARITHMETIC:
             return self.result(f"{_ARITHMETIC[operator]} i64 {left}, {right}")
         # Python rounds down where LLVM rounds toward zero.
-        if not right.isdigit() or right == "0":
+        if not (isinstance(operand, code.Int) and operand.value > 0):
             self.leave_if(self.result(f"icmp eq i64 {right}, 0"), "overrun")
         rest = self.result(f"srem i64 {left}, {right}")
         signs_differ = self.result(f"icmp slt i64 {self.result(f'xor i64 {rest}, {right}')}, 0")

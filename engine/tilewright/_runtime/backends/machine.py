@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from tilewright._errors import Problem, RulesError, mistake
 from tilewright._kernel import memory
-from tilewright._kernel.arithmetic import FULL_TANK, ROUND
+from tilewright._kernel.budget import FULL_TANK, ROUND
 from tilewright._kernel.play.driver import LONGEST_GAME
 from tilewright._program import Ask, Program
 from tilewright._program.types import LARGEST_NUMBER

@@ -15,7 +15,7 @@ from tilewright._errors import Problem, within_depth
 from tilewright._program import Program
 from tilewright._runtime.backends import llvm_compiler, native_support
 from tilewright._runtime.backends.machine import Host, Machine, State
-from tilewright._runtime.backends.native_calls import CALLBACKS, EXTRA_WORDS, FAILED, HOST_AT
+from tilewright._runtime.backends.native_calls import CALLBACKS, EXTRA_WORDS, FAILED, FAULT_WORDS
 
 
 def is_compiled(program: Program) -> bool:
@@ -81,7 +81,7 @@ class NativeMachine(Machine):
         result = function(state.buffer_info()[0], *self.buffers, *args)
         if result == FAILED:
             error, self.host_error = self.host_error, None
-            raise error or self.failure(*self.work[-EXTRA_WORDS:][:HOST_AT])
+            raise error or self.failure(*self.work[-EXTRA_WORDS:][:FAULT_WORDS])
         return result
 
     def call_host(self, function: int, count: int) -> int:
@@ -111,7 +111,7 @@ class NativeMachine(Machine):
         self.packers[len(keys)](self.work, self.wanted_at, *keys)
 
     def read(self, scratch: str, start: int, stop: int) -> Sequence[int]:
-        offset = self.program.arrays[scratch][1]
+        offset = self.program.offset(scratch)
         return self.work[offset + start : offset + stop]
 
     def fill(self, scratch: str, words: bytes) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from tilewright._data.ledger import Payment, Term
 from tilewright._data.places import GamePlace
 from tilewright._errors import Place, Problem, Refusal, RulesError, Sentence, refusal_saying, sentence_of
-from tilewright._kernel.arithmetic import FULL_TANK
+from tilewright._kernel.budget import FULL_TANK
 from tilewright._kernel.memory import Fault
 from tilewright._program import Origin, Program
 from tilewright._program.types import TILE, Type

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple, Self
@@ -91,7 +91,7 @@ class BaseMatch:
         return self.state[self.runtime.asked + fiber]
 
     def ask_in(self, fiber: int) -> Ask:
-        """Return the step at which a fiber waits."""
+        """Return the ask at which a fiber waits."""
         return self.runtime.program.asks[self.state[self.runtime.waiting_at + fiber] - 1]
 
     def fiber_of(self, seat: int | None) -> int | None:
@@ -117,12 +117,16 @@ class BaseMatch:
 
     def list_moves(self, fiber: int) -> list[Move]:
         """Return the legal moves. A chance move is listed once for each way in which it can come."""
+        return self.runtime.notation.moves_of(self.list_keys(fiber))
+
+    def list_keys(self, fiber: int) -> Sequence[int]:
+        """Return the keys of the legal moves, one row after the other."""
         machine, notation = self.runtime.machine, self.runtime.notation
         with machine.lock:
             rows = machine.read("written", 0, self.call("list_written", fiber) * notation.row)
         if not rows:
             raise machine.stuck(self.ask_in(fiber))
-        return notation.moves_of(rows)
+        return rows
 
     def apply(self, fiber: int, keys: tuple[int, ...], number: int) -> bool:
         """Play a move if it is legal, and tell whether it was."""

@@ -32,7 +32,7 @@ class Match(BaseMatch):
                 raise IllegalMove(error.move, number, error.refusal, is_setup_line=True) from None
             except Unplayable:
                 written = split(line)
-                last = runtime.notation.read(runtime.program.asks[0].actions[written.word], written.arguments)
+                last = runtime.notation.read(runtime.program.setup_ask.actions[written.word], written.arguments)
                 lines = [*(played.keys for played in self.history()), last]
                 raise runtime.tracer.why_unplayable(players, runtime.first_zone, lines) from None
         self.setup_keys, self.last = tuple(played.keys for played in self.history()), None

@@ -13,9 +13,9 @@ from tilewright._runtime.notation import Unreadable, Written
 def why_not_due(match: BaseMatch, written: Written, seat: int | None, fiber: int | None) -> Refusal:
     """Explain a move that the present step does not offer to this seat. `fiber` is the seat's, if it is to move."""
     fibers, runtime = match.fibers(), match.runtime
-    setup_step = runtime.program.asks[0]
-    is_setup = fibers == [0] and match.ask_in(0) is setup_step
-    words = setup_step.actions if is_setup else runtime.words
+    setup_ask = runtime.program.setup_ask
+    is_setup = fibers == [0] and match.ask_in(0) is setup_ask
+    words = setup_ask.actions if is_setup else runtime.words
     if written.word not in words:
         return _unknown_word(written.word, words, "setup line" if is_setup else "move")
     if written.word in runtime.passable_words and not is_setup and (seat is None or seat > 0):

@@ -13,17 +13,9 @@ from tilewright._compiler.check.scope import Scope
 from tilewright._compiler.ir import nodes, primitives
 from tilewright._compiler.ir.nodes import NO, YES, Apply, Const, Expr, Local
 from tilewright._compiler.ir.primitives import EFFECT
-from tilewright._compiler.ir.vocabulary import WORDS
 from tilewright._compiler.syntax import tree
 from tilewright._errors import listing, mistake
-from tilewright._program.types import FEATURE, FIGURE, NONE, NUMBER, SEGMENT, TILE, TRUTH, ZONE, Type, list_of
-
-_KIND_OF = {
-    SEGMENT: WORDS[SEGMENT]["kind"],
-    FEATURE: WORDS[FEATURE]["kind"],
-    FIGURE: WORDS[FIGURE]["kind"],
-    TILE: WORDS[TILE]["design"],
-}
+from tilewright._program.types import NONE, NUMBER, TRUTH, ZONE, Type, list_of
 
 
 def check_expression(node: tree.Expression, scope: Scope) -> Expr:
@@ -116,7 +108,7 @@ def with_counterexample(node: tree.Expression, scope: Scope) -> Scope:
 
 def is_of_kind(thing: Expr, name: tree.Name, scope: Scope) -> Expr:
     """Return the condition `thing is a NAME`."""
-    its_kind = builders.apply(_KIND_OF[thing.type], thing) if thing.type in _KIND_OF else thing
+    its_kind = builders.apply(builders.KIND_OF[thing.type], thing) if thing.type in builders.KIND_OF else thing
     if its_kind.type not in scope.env.kinds:
         raise mistake(f"`is a` asks for a kind, and {thing.type.phrase()} has none.", name.place)
     kinds = scope.env.kind_numbers[its_kind.type]

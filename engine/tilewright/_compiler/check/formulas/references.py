@@ -23,7 +23,6 @@ from tilewright._program.types import (
     DESIGN,
     FEATURE,
     FIGURE,
-    FIGURE_KIND,
     NUMBER,
     SEGMENT,
     TERRAIN,
@@ -42,7 +41,8 @@ _HINTS_FOR_OTHER_LANGUAGES = {
     "false": " Write `no`.",
 }
 # A tile shows the facts of its design, and a figure those of its kind.
-_FACT_OWNERS = {TILE: WORDS[TILE]["design"], FIGURE: WORDS[FIGURE]["kind"]}
+# A tile shows the facts of its design, and a figure those of its kind.
+_FACT_OWNERS = {thing: builders.KIND_OF[thing] for thing in (TILE, FIGURE)}
 
 
 class Argument(NamedTuple):
@@ -63,7 +63,7 @@ def match_arguments(name: tree.Name, wanted: Sequence[tuple[str, Type]], given: 
 
 
 def call(rule: CallableRule, name: tree.Name, given: Sequence[Argument], scope: Scope) -> Expr:
-    routine = scope.resolver.routine(rule, name.place)
+    routine = scope.rule_checker.routine(rule, name.place)
     wanted = [(node.name.text, local.type) for node, local in zip(rule.parameters, routine.parameters, strict=True)]
     return nodes.Call(routine.body.type, routine, match_arguments(name, wanted, given))
 
@@ -214,7 +214,7 @@ def _declared_member(declared: Member, thing: Expr, place: Place) -> Expr:
     if isinstance(declared, PlayerZone):
         zone_of = primitives.SECRET_ZONE_OF if declared.zone.seen_by == "owner" else primitives.ZONE_OF
         return Apply(declared.zone.type, zone_of, (thing, builders.number(declared.zone.number)), place)
-    return nodes.Printed(declared.type, declared.table, thing, place)
+    return nodes.FactOf(declared.type, declared.table, thing, place)
 
 
 def _feature_member(feature: Expr, name: tree.Name, given: Sequence[Argument], scope: Scope) -> Expr | None:
@@ -243,7 +243,7 @@ def _why_no_member(thing: Expr, name: tree.Name, scope: Scope) -> str:
     owners = [thing.type]
     if builders.is_listable(thing):
         owners.append(builders.as_list(thing, name.place).type.element)
-    related = {TILE: DESIGN, FIGURE: FIGURE_KIND, FEATURE: SEGMENT}
+    related = {FEATURE: SEGMENT} | {thing: kind_of.result for thing, kind_of in _FACT_OWNERS.items()}
     namespaces = [env.members[owner] for own in owners for owner in (own, related.get(own, own))]
     known = [word for owner in owners for word in WORDS.get(owner, ())] + ["borders"] * (FEATURE in owners)
     known += [word for namespace in namespaces for word in namespace.visible_names(visibility)]

@@ -6,7 +6,7 @@ from tilewright._compiler.check import builders
 from tilewright._compiler.check.checked import OutOfTurn
 from tilewright._compiler.check.formulas.expressions import check_condition
 from tilewright._compiler.check.rules.conditions import check_sentence
-from tilewright._compiler.check.rules.resolver import RuleChecker
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
 from tilewright._compiler.compose.modules import Declared
 from tilewright._compiler.compose.rules import StepRule
 from tilewright._compiler.ir import nodes

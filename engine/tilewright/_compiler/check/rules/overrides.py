@@ -18,6 +18,7 @@ from tilewright._compiler.compose.symbols import Role, Symbol
 from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.nodes import YES, Expr, Term
 from tilewright._compiler.ir.primitives import EFFECT
+from tilewright._compiler.ir.traversal import are_equivalent
 from tilewright._compiler.syntax import tree
 from tilewright._errors import mistake
 from tilewright._program.types import NUMBER
@@ -99,7 +100,11 @@ def _choose_among(rule: Rule, cases: dict[Change, _Case], result: Expr, rulebook
             continue
         message = _conflict_message(rule, first, second)
         places = (second.node.place, first.node.place)
-        if YES in (applies[first], applies[second]) or repr(first.when) == repr(second.when):
+        # Each variant has its own names, so the same words can mean different things.
+        is_repeated = repr(first.when) == repr(second.when) and are_equivalent(
+            cases[first].condition, cases[second].condition
+        )
+        if is_repeated or YES in (applies[first], applies[second]):
             raise mistake(message, *places)
         both = builders.all_of([applies[first], applies[second]])
         result = nodes.If(result.type, both, nodes.Conflict(result.type, message, places), result)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tilewright._compiler.check import builders
-from tilewright._compiler.check.rules.resolver import RuleChecker
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
 from tilewright._compiler.ir import nodes, primitives
 from tilewright._compiler.ir.nodes import PASS, Expr, Flow
 from tilewright._compiler.ir.primitives import EFFECT
@@ -19,6 +19,7 @@ class Root(NamedTuple):
     """The flow of a whole game, and what the game's two optional tests come to."""
 
     flow: Flow
+    ending: int  # This is the index of the step that runs the flow `ending`.
     has_playable: bool
     consistent: Expr
 
@@ -36,8 +37,9 @@ def check_root(checker: RuleChecker) -> Root:
         refusal = builders.apply(primitives.REFUSE_TO_START, place=playable.routine.place)
         start = nodes.If(EFFECT, playable, PASS, refusal)
     play, ending = _run_flow("game", checker, place), _run_flow("ending", checker, place)
-    steps = [setup, start, play, ending, _crown_winners(checker, place)]
-    return Root(Flow(nodes.Frame("game", place), steps), playable is not None, consistent or PASS)
+    before_ending = [setup, start, play]
+    steps = [*before_ending, ending, _crown_winners(checker, place)]
+    return Root(Flow(nodes.Frame("game", place), steps), len(before_ending), playable is not None, consistent or PASS)
 
 
 def _engine_test(name: str, checker: RuleChecker, place: Place) -> nodes.Call | None:

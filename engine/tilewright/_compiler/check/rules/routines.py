@@ -37,7 +37,7 @@ def check_routine(rule: rules.CallableRule, scope: Scope) -> Routine:
                 raise mistake("A function gives a `number` or a `truth`.", rule.node.result.place)
             body = nodes.HostCall(result, origin_of(rule), parameters)
         case _:
-            body = _check_event(rule, parameters, scope)
+            body = _check_event(rule, parameters, scope._replace(event=rule))
     return Routine(rule.title, parameters, body, rule.place, is_test=isinstance(rule, rules.TestRule))
 
 
@@ -83,7 +83,9 @@ def check_block_rule(rule: rules.BlockRule, scope: Scope) -> Expr:
     )
     applies = check_condition(rule.when, scope)
     if isinstance(rule, rules.StepRule | rules.HandlerRule) and rule.module != scope.env.composition.game.name:
-        return builders.switched(applies, body, PASS, rule.label, origin_of(rule))
+        return builders.switched(
+            applies, body, PASS, "step" if isinstance(rule, rules.StepRule) else "handler", origin_of(rule)
+        )
     return builders.if_else(applies, body, PASS)
 
 

@@ -75,8 +75,8 @@ def payment(player: Expr, points: Expr, node: tree.Scores | tree.Pays | tree.Pri
         env.report.warn(message, category.place)
     event = env.rulebook.scored
     # A payment within a handler of `scored` is not announced, or the announcing would go on for ever.
-    is_announced = event.parts and scope.title.partition(".")[0] != event.name
-    announcement = scope.resolver.routine(event, node.place) if is_announced else None
+    is_announced = event.parts and scope.event is not event
+    announcement = scope.rule_checker.routine(event, node.place) if is_announced else None
     origin = Origin(scope.title, scope.module, node.place)
     return nodes.Score(EFFECT, player, points, env.category(category, scope.module), origin, announcement)
 
@@ -203,7 +203,7 @@ def _enclosing_step(keyword: str, node: tree.Statement, scope: Scope) -> StepRul
 def _ask(node: tree.Ask, scope: Scope) -> Expr:
     _enclosing_step("ask", node, scope)
     player = check_as(node.player, scope, PLAYER, "Who is asked") if node.player else None
-    return scope.resolver.ask(player, scope, node.place)
+    return scope.rule_checker.ask(player, scope, node.place)
 
 
 def _again(node: tree.Again, scope: Scope) -> Expr:
@@ -226,7 +226,7 @@ def _end(node: tree.End, scope: Scope) -> Expr:
 
 def _run(node: tree.Run, scope: Scope) -> Expr:
     _enclosing_step("run", node, scope)
-    flow = scope.resolver.flow(scope.env.rulebook.resolve(node.flow, scope.visibility, FlowRule), node.place)
+    flow = scope.rule_checker.flow(scope.env.rulebook.resolve(node.flow, scope.visibility, FlowRule), node.place)
     wanted = [(slot.name, slot.type) for slot in flow.frame.parameters]
     args = references.match_arguments(node.flow.last, wanted, check_arguments(node.arguments, scope))
     return nodes.RunFlow(EFFECT, flow, args, node.place)
@@ -254,7 +254,7 @@ def _chance(node: tree.Chance, scope: Scope) -> Expr:
         clauses.append(nodes.Choose(EFFECT, binding.name.text, variable, domain, sentence))
     body = check_block(node.body, loops.scope)
     action = nodes.Action(node.word.text.lower(), origin, tuple(clauses), body, is_default=False)
-    scope.resolver.note_waiting(scope)
+    scope.rule_checker.note_waiting(scope)
     return nodes.Ask(EFFECT, None, (action,), origin)
 
 

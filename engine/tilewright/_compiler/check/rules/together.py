@@ -14,10 +14,13 @@ _CHANGES_WHAT_IS_SHARED = (
 
 
 def check_together(root: Flow) -> None:
-    """Check the whole game, and mark the frames and the state that each seat has for itself."""
+    """Check each `together`. On the way, set `in_fibers` and `private` on what each seat has for itself there."""
     for together in descendants(root):
         if isinstance(together, nodes.Together):
             _check_together(together)
+
+
+def check_ends(root: Flow) -> None:
     for end in _open_ends(root, {}):
         raise mistake(f"This can be reached while `{end.frame.name}` is not running, so it cannot end it.", end.place)
 

@@ -13,10 +13,11 @@ from tilewright._errors import listing, mistake, suggestion
 from tilewright._kernel.board.geometry import EDGE_MASK
 from tilewright._program import Terrain, Zone
 from tilewright._program.grid import FARTHEST
+from tilewright._program.layout import ZONE_BITS, Bounds
 from tilewright._program.types import BOARD, FIGURE_ZONE, NUMBER, PLAYER, TERRAIN, ZONE
 
 _MAX_BOARDS = 127
-_MAX_ZONES = 511
+_MAX_ZONES = (1 << ZONE_BITS) - 1
 _TRAITS = ("on sides", "on halves", "inside", "wide", "fills the rest")
 
 
@@ -60,17 +61,15 @@ def require_board(env: Environment, line: Declared[tree.ReplaceBoard]) -> None:
         raise env.report.unknown(name, f"There is no board `{name.text}`.{suggestion(name.text, boards)}")
 
 
-def _bounds(
-    env: Environment, extent: tree.Bounds | tree.Unbounded, visibility: Visibility
-) -> tuple[int, int, int, int]:
+def _bounds(env: Environment, extent: tree.Bounds | tree.Unbounded, visibility: Visibility) -> Bounds:
     if isinstance(extent, tree.Unbounded):
-        return -FARTHEST, -FARTHEST, FARTHEST, FARTHEST
+        return Bounds(-FARTHEST, -FARTHEST, FARTHEST, FARTHEST)
     edges = extent.west, extent.north, extent.east, extent.south
     west, north, east, south = (_coordinate(env, edge, visibility) for edge in edges)
     if not (-FARTHEST <= west <= east <= FARTHEST and -FARTHEST <= north <= south <= FARTHEST):
         message = f"A board runs from its north-west cell to its south-east cell, within {FARTHEST} of 0,0."
         raise mistake(message, extent.place)
-    return west, north, east, south
+    return Bounds(west, north, east, south)
 
 
 def _coordinate(env: Environment, node: tree.Coordinate, visibility: Visibility) -> int:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from tilewright._compiler.check.environment import Environment
-from tilewright._compiler.check.rules.resolver import RuleChecker
 from tilewright._compiler.check.rules.routines import parameter_types
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
 from tilewright._compiler.check.things import boards, fields
 from tilewright._compiler.check.things.fact_values import FactReader
 from tilewright._compiler.check.things.parameters import declare_parameters
@@ -16,11 +16,10 @@ from tilewright._compiler.compose import rules
 from tilewright._compiler.compose.modules import Declared, Visibility
 from tilewright._compiler.compose.symbols import Role
 from tilewright._compiler.ir.nodes import Const, Flow, Frame, Slot
-from tilewright._compiler.ir.vocabulary import MAX_PLAYERS
 from tilewright._compiler.syntax import tree
 from tilewright._errors import mistake
 from tilewright._program import Origin, Parameter
-from tilewright._program.types import BUILT_IN, DESIGN, FIGURE_KIND, Type
+from tilewright._program.types import BUILT_IN, DESIGN, FIGURE_KIND, MAX_PLAYERS, Type
 
 _Line = TypeVar("_Line", bound=Declared[tree.Declaration] | rules.Rule)
 

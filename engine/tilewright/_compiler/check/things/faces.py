@@ -89,7 +89,7 @@ class _FaceReader:
     def read_cell(self, cell: tree.Cell) -> None:
         """A cell holds a fact, or segments of one kind. A dash is an empty cell, except where it says no."""
         env, column = self.env, cell.column
-        terrain = next((t for t in env.terrains if column.text in (t.name.lower(), f"{t.name.lower()}s")), None)
+        terrain = next((t for t in env.terrains if column.text in t.accepted_headings), None)
         if terrain is not None:
             env.symbols.use(column, env.kind_symbols[TERRAIN, terrain.number])
             self.segments += [] if cell.content.text == "-" else self.segments_in(cell.content, terrain)
@@ -119,6 +119,6 @@ class _FaceReader:
         if env.report.missing.has_name(column.text, column.text.removesuffix("s")):
             return AlreadyReported()
         facts = env.members[DESIGN].visible_names(self.visibility)
-        known = [*STANDARD_COLUMNS, *facts, *(f"{terrain.name}s" for terrain in env.terrains)]
+        known = [*STANDARD_COLUMNS, *facts, *(terrain.heading for terrain in env.terrains)]
         ignore = f" Call it `notes` to have it ignored. There are {listing(known, most=30)}."
         return mistake(f"There is no column `{column.text}`.{suggestion(column.text, known) or ignore}", column.place)

@@ -15,7 +15,7 @@ from tilewright._program import Origin
 from tilewright._program.types import DESIGN, FIGURE, FIGURE_KIND, NUMBER, PLAYER, SEGMENT, TILE, TRUTH, Type
 
 _STATE_OWNERS = {owner.name: owner for owner in (PLAYER, TILE, SEGMENT, FIGURE)}
-_FACT_OWNERS = {"tile": DESIGN, "segment": SEGMENT, "figure": FIGURE_KIND}
+_OWNERS_BY_WORD = {"tile": DESIGN, "segment": SEGMENT, "figure": FIGURE_KIND}
 
 
 def declare_state(node: tree.Has, scope: Scope) -> None:
@@ -58,10 +58,10 @@ def _frame_named(name: tree.Name, scope: Scope) -> Frame | None:
 
 def declare_facts(node: tree.Shows, scope: Scope) -> None:
     env, name = scope.env, node.owner
-    if owner := _FACT_OWNERS.get(name.text):
+    if owner := _OWNERS_BY_WORD.get(name.text):
         env.symbols.use_built_in(name)
     elif not (owner := env.types.resolve(name, scope.visibility)):
-        hint = env.types.hint(name.text, scope.visibility, *_FACT_OWNERS)
+        hint = env.types.hint(name.text, scope.visibility, *_OWNERS_BY_WORD)
         raise env.report.unknown(name, f"Only a tile, a segment, a figure or one of your `kinds of` shows facts.{hint}")
     for field in node.fields:
         value_type, value = _type_and_value(field, scope)

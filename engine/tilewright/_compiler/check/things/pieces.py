@@ -6,8 +6,8 @@ from tilewright._compiler.check.checked import CheckedDesign, CheckedFigure
 from tilewright._compiler.check.facts import Fact
 from tilewright._compiler.check.formulas.expressions import check_as, check_condition
 from tilewright._compiler.check.rules.overrides import with_overrides
-from tilewright._compiler.check.rules.resolver import RuleChecker
 from tilewright._compiler.check.rules.routines import check_formula_rule
+from tilewright._compiler.check.rules.rule_checker import RuleChecker
 from tilewright._compiler.check.scope import Scope
 from tilewright._compiler.check.things.faces import read_face
 from tilewright._compiler.compose import rules

@@ -78,5 +78,5 @@ def _columns(env: Environment, lines: list[PositionLine]) -> dict[str, str]:
     if "tile" in holes:
         columns |= {fact.name.lower(): fact.name for fact in env.facts if fact.owner == DESIGN}
         for terrain in env.terrains:
-            columns |= dict.fromkeys((terrain.name.lower(), f"{terrain.name.lower()}s"), terrain.heading)
+            columns |= dict.fromkeys(terrain.accepted_headings, terrain.heading)
     return columns

@@ -24,9 +24,9 @@ def defer_costly_conditions(game: Game, analysis: Analysis) -> Game:
 
     def planned(action: Action, _: Ask) -> Action:
         # A table leaves so few rotations that trying each costs little.
-        if not action.choices or analysis.can_repeat(action) or action.choices[-1].variable.type == ROTATION:
+        if not action.arguments or analysis.can_repeat(action) or action.arguments[-1].variable.type == ROTATION:
             return action
-        last_clauses = action.clauses[action.clauses.index(action.choices[-1]) + 1 :]
+        last_clauses = action.clauses[action.clauses.index(action.arguments[-1]) + 1 :]
         return replace(action, deferred=len(last_clauses)) if sum(map(costs.of, last_clauses)) > _COSTLY else action
 
     return _Planner(planned).rewrite(game)
@@ -36,9 +36,9 @@ def guess_placements(game: Game, analysis: Analysis) -> Game:
     """Where the only action is to place one tile, random cells and rotations are tried until a pair is legal."""
 
     def planned(action: Action, ask: Ask) -> Action:
-        if len(ask.actions) > 1 or len(action.choices) != 2 or analysis.can_repeat(action):
+        if len(ask.actions) > 1 or len(action.arguments) != 2 or analysis.can_repeat(action):
             return action
-        where, turned = action.choices
+        where, turned = action.arguments
         later = action.clauses[action.clauses.index(where) + 1 :]
         if not has_random_access(where.domain) or any(
             clause.type != TRUTH and clause is not turned for clause in later

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tilewright._compiler.code.traversal import all_statements, with_operands, with_parts
+from tilewright._kernel.board.cells import site_of
 from tilewright._program import code
 from tilewright._program.code import Body, Function, Statement, Value, Var
 
@@ -29,7 +30,7 @@ def _body(body: Body, outer: Mapping[Var, Var]) -> Body:
 
     def rewrite(value: Value) -> Value:
         match value:
-            case code.Call("site_of", [Var() as cell]) if cell in sites:
+            case code.Call(function, [Var() as cell]) if function == site_of.__name__ and cell in sites:
                 return sites[cell]
         return with_operands(value, rewrite)
 

@@ -26,13 +26,13 @@ class DeferredList:
     """A list that is worked out wherever it is used."""
 
     items: Expr
-    env: Env
+    bindings: Bindings
 
 
-Env = Mapping[Local, Value | StoredList | DeferredList]
+Bindings = Mapping[Local, Value | StoredList | DeferredList]
 
 
-def up_to_date(kind: Type, value: Value) -> Value:
+def with_current_root(kind: Type, value: Value) -> Value:
     """A feature that was kept while the board changed is now the feature that its root has become part of."""
     return element("segment_root", value) if kind == FEATURE else value
 

@@ -13,11 +13,11 @@ from tilewright._compiler.code.traversal import all_parts, values_of, with_opera
 from tilewright._compiler.ir import primitives
 from tilewright._compiler.ir.vocabulary import GLOBAL_WORDS, WORDS
 from tilewright._compiler.lower.locations import Locations
-from tilewright._compiler.lower.primitives import amount_of
 from tilewright._compiler.lower.unit import RuleFunction
 from tilewright._errors import Place
-from tilewright._kernel.arithmetic import FULL_TANK
+from tilewright._kernel.budget import FULL_TANK
 from tilewright._kernel.memory import ENDLESS
+from tilewright._kernel.sizes import names_in, value_of
 from tilewright._program import code
 from tilewright._program.code import Body, Statement, Value
 
@@ -25,7 +25,7 @@ _MAX_UNPAID = 4000
 _MAX_UNPAID_IN_FLOW = 16_000  # a flow runs about once for each move
 # A loop that knows its length pays once, and up to these amounts for branches that it may never take.
 _ROUND_IN_ADVANCE, _LOOP_IN_ADVANCE = 500, 60_000
-_TRIFLE = 30  # a branch this short is not worth a payment of its own
+_TRIFLE = 30  # a branch this short is not worth a charge of its own
 _VALUES_PER_STATEMENT = 20  # a longer statement counts as several
 _CALLS_TO_PYTHON = {"call_host": 1000, **{f"trace_{hook}": 10 for hook in ("term", "aside", "payment", "condition")}}
 
@@ -33,7 +33,9 @@ _CALLS_TO_PYTHON = {"call_host": 1000, **{f"trace_{hook}": 10 for hook in ("term
 def add_fuel(functions: list[RuleFunction], sizes: dict[str, int], locations: Locations) -> list[RuleFunction]:
     tables = (vars(primitives), GLOBAL_WORDS, *WORDS.values())
     known = (item for table in tables for item in table.values() if isinstance(item, primitives.Primitive))
-    meter = _Meter({item.name: amount_of(item.cost, sizes) for item in known if item.cost != 1}, locations)
+    meter = _Meter(
+        {item.name: value_of(item.cost, sizes) for item in known if names_in(item.cost) or item.cost > 1}, locations
+    )
     for function in functions:
         meter.add(function, _MAX_UNPAID_IN_FLOW if function.is_flow else _MAX_UNPAID)
     return list(meter.functions.values())
@@ -59,11 +61,11 @@ class _Meter:
         account = _Account(allowance, rule.place)
         body = self.body(rule.function.body, account)
         if account.unpaid > allowance:
-            body, account.unpaid = (*self.payment(account.unpaid, rule.place), *body), 0
+            body, account.unpaid = (*self.charge(account.unpaid, rule.place), *body), 0
         self.functions[rule.function.name] = replace(rule, function=replace(rule.function, body=body))
         self.unpaid[rule.function.name] = account.unpaid
 
-    def payment(self, amount: Value | int, place: Place) -> Body:
+    def charge(self, amount: Value | int, place: Place) -> Body:
         fuel, amount = element("fuel"), amount if isinstance(amount, Value) else code.Int(min(amount, FULL_TANK + 1))
         run_dry = code.Raise(code.Int(ENDLESS), code.Int(self.locations.number(place)))
         return code.Assign(fuel, amount, "-"), code.If(((binary(fuel, "<", 0), (run_dry,)),))
@@ -92,7 +94,7 @@ class _Meter:
         account = _Account(outer.allowance, outer.place, outer.runs)
         body = self.body(body, account)
         if account.unpaid > _TRIFLE and outer.unpaid + account.unpaid > account.allowance:
-            return *self.payment(account.unpaid, account.place), *body
+            return *self.charge(account.unpaid, account.place), *body
         outer.unpaid += account.unpaid
         return body
 
@@ -108,8 +110,8 @@ class _Meter:
             outer.unpaid += limit * account.unpaid
             return (loop,)
         if exact and account.unpaid <= _MAX_UNPAID:
-            return *self.payment(exact * account.unpaid, account.place), loop
-        return (replace(loop, body=(*self.payment(account.unpaid, account.place), *loop.body)),)
+            return *self.charge(exact * account.unpaid, account.place), loop
+        return (replace(loop, body=(*self.charge(account.unpaid, account.place), *loop.body)),)
 
     def is_costly(self, value: Value, account: _Account) -> bool:
         """Whether it is the call of a rule that costs too much to pay for in each round, if it may not be made."""

@@ -9,9 +9,9 @@ from tilewright._compiler.ir.nodes import Game, Node
 from tilewright._compiler.ir.traversal import Rewriter
 
 
-def erase_changes(game: Game) -> Game:
+def erase_variant_markers(game: Game) -> Game:
     """Forget which lines came from variants. A replacement that always applies leaves nothing of the original."""
-    return _ChangeEraser().run(game)
+    return _VariantMarkerEraser().run(game)
 
 
 def erase_explanations(game: Game) -> Game:
@@ -19,7 +19,7 @@ def erase_explanations(game: Game) -> Game:
     return _ExplanationEraser().run(game)
 
 
-class _ChangeEraser(Rewriter):
+class _VariantMarkerEraser(Rewriter):
     def visit(self, node: Node) -> Node:
         match node:
             case nodes.Added():
@@ -28,8 +28,8 @@ class _ChangeEraser(Rewriter):
                 return self.rewrite(node.then if applies else node.otherwise)
             case nodes.Applies():
                 return self.rewrite(node.condition)
-            case nodes.Block(effects=[nodes.Applies(), effect]):
-                return self.rewrite(effect)
+            case nodes.Changed():
+                return self.rewrite(node.effect)
         return self.rebuilt(node)
 
 

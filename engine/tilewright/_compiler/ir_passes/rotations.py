@@ -12,7 +12,7 @@ from tilewright._compiler.ir import nodes
 from tilewright._compiler.ir.analysis import is_empty_list
 from tilewright._compiler.ir.nodes import Apply, Expr, Game, Local, Node
 from tilewright._compiler.ir.primitives import FITTING_LOOKS, NOT
-from tilewright._compiler.ir.traversal import Rewriter, descendants, substituted
+from tilewright._compiler.ir.traversal import Rewriter, are_equivalent, descendants, substituted
 from tilewright._compiler.ir.vocabulary import WORDS
 from tilewright._program.types import TILE, TRUTH
 
@@ -56,7 +56,7 @@ def _fitting(rotation: Local, domain: Expr, condition: Expr) -> tuple[Expr, list
     match first:
         case Apply(args=[nodes.Reduce(how="any", items=Apply(args=[tile, cell, turned]) as clashes)]):
             is_test = first.primitive is NOT and clashes.primitive is _CLASHES and turned is rotation
-            if is_test and _is_same(tile, domain.args[0]) and rotation not in descendants(cell):
+            if is_test and are_equivalent(tile, domain.args[0]) and rotation not in descendants(cell):
                 return Apply(domain.type, FITTING_LOOKS, (tile, cell), domain.place), rest
     return None
 
@@ -71,19 +71,3 @@ def _first_conjunct(truth: Expr) -> tuple[Expr, list[Expr]]:
             arguments = dict(zip(truth.routine.parameters, truth.args, strict=True))
             return _first_conjunct(substituted(truth.routine.body, arguments))
     return truth, []
-
-
-def _is_same(one: Expr | None, other: Expr | None) -> bool:
-    """Whether two formulas are sure to have the same value."""
-    match one, other:
-        case nodes.Read() as one, nodes.Read() as other:
-            return one.slot is other.slot and _is_same(one.owner, other.owner) and _is_same(one.index, other.index)
-        case Apply() as one, Apply() as other:
-            return one.primitive is other.primitive and all(map(_is_same, one.args, other.args))
-        case nodes.Call() as one, nodes.Call() as other:
-            return one.routine is other.routine and all(map(_is_same, one.args, other.args))
-        case nodes.Const() as one, nodes.Const() as other:
-            return one.value == other.value
-        case nodes.Reduce() as one, nodes.Reduce() as other:
-            return one.how == other.how and _is_same(one.items, other.items) and _is_same(one.index, other.index)
-    return one is other

@@ -12,6 +12,7 @@ from tilewright._compiler.ir.nodes import Apply, Const, Expr, Game, Local, Node
 from tilewright._compiler.ir.primitives import EFFECT
 from tilewright._compiler.ir.traversal import Rewriter
 from tilewright._program import Origin, RuleCounter
+from tilewright._program.sources import CounterKind
 from tilewright._program.types import NUMBER, PLAYER, TRUTH
 
 _STOP_ACTING = Apply(EFFECT, primitives.ACT_AS, (Const(NUMBER, 0),))
@@ -28,11 +29,13 @@ class _Counting(Rewriter):
         super().__init__()
         self.numbers: dict[RuleCounter, int] = {}
 
-    def counter(self, kind: str, origin: Origin) -> Expr:
+    def counter(self, kind: CounterKind, origin: Origin) -> Expr:
         return Const(NUMBER, self.numbers.setdefault(RuleCounter(kind, origin), len(self.numbers) + 1))
 
     def visit(self, node: Node) -> Node:
         match node := self.rebuilt(node):
+            case nodes.Changed():
+                return nodes.Block(EFFECT, (node.applies, node.effect))
             case nodes.Applies():
                 return Apply(TRUTH, primitives.PROBE, (self.counter(node.kind, node.origin), node.condition))
             case nodes.Added():

@@ -93,7 +93,7 @@ class _Tracing(Rewriter):
             return self.rewrite(clause)
         assert clause.sentence is not None
         self.in_scope.append(clause.variable)
-        on_miss = Hook(EFFECT, "miss", (Const(NUMBER, action.choices.index(clause)), *self.sentence(clause.sentence)))
+        on_miss = Hook(EFFECT, "miss", (Const(NUMBER, action.arguments.index(clause)), *self.sentence(clause.sentence)))
         return replace(clause, domain=self.rewrite(clause.domain), sentence=None, on_miss=on_miss)
 
     def payment(self, score: nodes.Score) -> Expr:
