@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from tilewright._api.bots import Bot, BotError, BotLike, bots_of
 from tilewright._api.game import bot_move
 from tilewright._common.arguments import number_within, whole_number
+from tilewright._data.records import MAX_PLAYERS
 from tilewright._errors import Problem, RulesError, TilewrightError, UsageError
 from tilewright._runtime.autoplay.bot_game import BotGame
 from tilewright._runtime.match import Match
@@ -63,7 +64,7 @@ def rotated(bots: Sequence[Bot], steps: int) -> tuple[Bot, ...]:
 
 def seating_for(bots: BotsLike, players: int, seed: int | None, max_moves: int) -> Seating:
     """Check the options of a run. Without a seed, take a new one that is short enough to type."""
-    players = number_within(players, "players", 1, 12)
+    players = number_within(players, "players", 1, MAX_PLAYERS)
     given = bots.split(",") if isinstance(bots, str) else bots if isinstance(bots, Sequence) else [bots]
     if len(given) not in (1, players):
         raise UsageError(f"--bots names {len(given)} bots for {players} players. Name one, or one for each seat.")

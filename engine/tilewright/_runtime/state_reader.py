@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tilewright._data.annotations import JsonValue
+from tilewright._data.views import HIDDEN
 from tilewright._errors import listing
 from tilewright._program import Variable, Zone
 from tilewright._program.layout import ZONE_BITS
@@ -65,6 +66,10 @@ class StateReader:
     def has_won(self) -> list[int]:
         """Return 1 or 0 for each seat."""
         return self.by_seat("is_winner")
+
+    def winners(self) -> list[int]:
+        """Return the winners, counted from 0 as users count players."""
+        return [player for player, won in enumerate(self.has_won()) if won]
 
     def points_in(self, category: int) -> list[int]:
         """Return each seat's points in a category, which is given by its index in `Program.categories`."""
@@ -164,7 +169,7 @@ class StateReader:
         if kind in (TILE, SEGMENT, FEATURE):
             tile = value if kind == TILE else self.at("segment_tile", value)
             if seat is not None and not self.sees_tile(seat, tile):
-                return "?"
+                return HIDDEN
             if kind != TILE:
                 return {"cell": self.data(CELL, self.at("tile_cell", tile), seat), "spot": self.spot(value)}
         return self.words(kind, value)

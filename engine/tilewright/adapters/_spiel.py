@@ -11,6 +11,7 @@ import numpy as np
 import pyspiel
 
 from tilewright._api.game import Game
+from tilewright._data.records import MAX_PLAYERS
 from tilewright._errors import UsageError
 from tilewright._program import Program
 from tilewright._program.types import LARGEST_NUMBER
@@ -21,7 +22,6 @@ from tilewright.adapters._recall import Recall
 from tilewright.adapters._task import Task, task_for
 
 _Kind = pyspiel.GameType
-_MAX_PLAYERS = 12
 
 
 class _Parameters(TypedDict, total=False):
@@ -219,4 +219,4 @@ def _seat(episode: Episode, player: int) -> int:
 
 
 # It must be a class: OpenSpiel would free a function after Python has ended, and crash.
-pyspiel.register_game(_game_type((1, _MAX_PLAYERS), has_secrets=True, is_zero_sum=False, has_chance=True), SpielGame)
+pyspiel.register_game(_game_type((1, MAX_PLAYERS), has_secrets=True, is_zero_sum=False, has_chance=True), SpielGame)

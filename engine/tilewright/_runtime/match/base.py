@@ -75,7 +75,7 @@ class BaseMatch:
 
     def winners(self) -> list[int]:
         """Return the winners, counted from 0 as users count players."""
-        return [player for player, won in enumerate(self.state_reader().has_won()) if won]
+        return self.state_reader().winners()
 
     # Who is to move
 

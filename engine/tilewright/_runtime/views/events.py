@@ -82,8 +82,7 @@ def _play(match: Match, state: list[int], group: list[Played]) -> list[_LoggedEv
     events += map(_LoggedEvent, _counter_events(number, before, after))
     events += _score_events(number, payments)
     if after.is_over():
-        winners = [player for player, won in enumerate(after.has_won()) if won]
-        events.append(_LoggedEvent({"move": number, "type": "end", "winners": winners}))
+        events.append(_LoggedEvent({"move": number, "type": "end", "winners": after.winners()}))
     return events
 
 

@@ -44,7 +44,7 @@ def view_of(reader: StateReader, seat: int) -> PositionView:
         "is_over": reader.is_over(),
         "scores": reader.scores(),
         "categories": reader.categories(),
-        "winners": [player for player, won in enumerate(reader.has_won()) if won],
+        "winners": reader.winners(),
         "boards": _by_name(reader, BOARD, board),
         "zones": _by_name(reader, ZONE, zone),
         "figures": [_figure(reader, figure, seat) for figure in reader.figures()],
