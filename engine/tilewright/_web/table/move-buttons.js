@@ -2,7 +2,7 @@
 
 import { wayOf } from "./choice.js";
 import { button, classes, icon } from "./dom.js";
-import { capital, spoken, title } from "./words.js";
+import { capital, title } from "./words.js";
 
 export function argumentWords({ type, text, value }, { view, pieces }) {
   if (type === "player") return view.players[value];
@@ -10,11 +10,20 @@ export function argumentWords({ type, text, value }, { view, pieces }) {
   return type === "rotation" ? `${text}°` : text.replaceAll("_", " ");
 }
 
-/** Returns the server's label for a move, with the tiles' names in place of their ids. */
-export function moveWords({ label, arguments: given }, { pieces }) {
-  return given
-    .filter(({ type }) => type === "tile")
-    .reduce((words, { text }) => words.replace(` ${spoken(text)}`, () => ` ${pieces.tileName(text)}`), label);
+/** Returns a move's label. The server's own has the ids of tiles, so a move with a tile is worded here, by name. */
+export function moveWords({ action, label, arguments: given }, table) {
+  if (!given.some(({ type }) => type === "tile")) return label;
+  const phrases = given.map((argument) => argumentPhrase(argument, table));
+  return [title(action.toLowerCase()), ...phrases.filter(Boolean)].join(" ");
+}
+
+/** Words one argument as the server's labels do, apart from a tile. */
+function argumentPhrase(argument, table) {
+  const { type, text, value, kind } = argument;
+  if (type === "cell") return `at ${text}`;
+  if (type === "rotation") return value ? `turned ${text}°` : "";
+  if (type === "segment") return `on the ${kind.replaceAll("_", " ")}${text === kind ? "" : ` (${text})`}`;
+  return argumentWords(argument, table);
 }
 
 function playButton(table, move, { isPrimary, isBrief }) {
