@@ -5,6 +5,7 @@ The folder earlier_schemas holds schemas that other programs may rely on. Never 
 
 import json
 import random
+import re
 import typing
 from pathlib import Path
 
@@ -13,9 +14,10 @@ import tilewright
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 from support import ROOT, VILLAGE, play_randomly, record, validator
-from tilewright._data.annotations import fields_of
+from tilewright._data.annotations import fields_of, unwrap
 from tilewright._data.checks import ObjectCheck
 from tilewright._data.json_schema import SchemaGenerator
+from tilewright._data.moves import ArgumentType
 from tilewright._data.schema_files import SCHEMA_FILES, text_of
 from tilewright._service.failures import error_data
 from tilewright._service.operations import OPERATIONS
@@ -124,6 +126,27 @@ def test_every_file_and_every_name_in_one_is_still_there():
     for name, earlier in EARLIER.items():
         present = json.loads((ROOT / "grammar" / name).read_text("utf-8"))
         assert earlier.get("$defs", {}).keys() <= present.get("$defs", {}).keys()
+
+
+@pytest.mark.parametrize("name", SCHEMA_FILES)
+def test_a_schema_refers_only_to_its_own_definitions(name):
+    text = (ROOT / "grammar" / f"{name}.schema.json").read_text("utf-8")
+    own = {f"#/$defs/{part}" for part in json.loads(text).get("$defs", {})}
+    assert set(re.findall(r'"\$ref": "(.*?)"', text)) <= own
+
+
+def test_the_schema_of_events_validates_without_the_other_files():
+    alone = Draft202012Validator(json.loads((ROOT / "grammar/event.schema.json").read_text("utf-8")))
+    events = tilewright.replay(record(VILLAGE, ended_early=True), backend="python").events(0)
+    assert {event["type"] for event in events} >= {"move", "tiles", "score"}
+    assert all(map(alone.is_valid, events))
+    assert not alone.is_valid(next(event for event in events if event["type"] == "tiles") | {"to": {"place": 1}})
+
+
+def test_each_type_of_argument_is_in_one_member_of_the_union():
+    members = typing.get_args(unwrap(tilewright.MoveArgument)[0])
+    tags = [tag for member in members for tag in typing.get_args(member.__annotations__["type"])]
+    assert sorted(tags) == sorted(typing.get_args(ArgumentType))
 
 
 @pytest.mark.slow

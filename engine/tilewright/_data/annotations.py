@@ -49,6 +49,13 @@ class TaggedBy:
         self.key = key
 
 
+class MergedBy:
+    """This union is like one with `TaggedBy`, but its schema is a single object that has the keys of all members."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+
 class RequiredIf:
     """This key must be present if another key has a certain value."""
 

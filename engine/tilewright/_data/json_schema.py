@@ -11,6 +11,7 @@ from tilewright._data.annotations import (
     JsonValue,
     Limits,
     Loose,
+    MergedBy,
     RequiredIf,
     RequiredUnless,
     TaggedBy,
@@ -49,6 +50,8 @@ class SchemaGenerator:
             schema = {"$ref": address}
         elif tag := _first(TaggedBy, markers):
             schema = self._tagged_union(get_args(bare), tag.key)
+        elif merged := _first(MergedBy, markers):
+            schema = self._merged_union(get_args(bare), merged.key)
         elif _first(Extensible, markers):
             schema = {"type": "string", "examples": list(get_args(bare))}
         else:
@@ -108,6 +111,25 @@ class SchemaGenerator:
             "properties": {**properties, key: {"type": "string", "examples": list(by_tag)}},
             "allOf": [{"if": _has_value(key, tag), "then": self.schema(member)} for tag, member in by_tag.items()],
         }
+
+    def _merged_union(self, members: Iterable[type], key: str) -> Schema:
+        """A key is required if all members require it, and it may have the type that any of them gives it."""
+        all_fields = [fields_of(member) for member in members]
+        required, properties = [], {}
+        for name in dict.fromkeys(name for fields in all_fields for name in fields):
+            variants = [fields[name] for fields in all_fields if name in fields]
+            if len(variants) == len(all_fields) and all(field.is_required for field in variants):
+                required.append(name)
+            if name == key:
+                tags = [tag for field in variants for tag in get_args(field.hint)]
+                properties[name] = Schema(type="string", examples=tags)
+            elif len({field.hint for field in variants}) == 1:
+                properties[name] = self.schema(variants[0].hint)
+            else:
+                types = dict.fromkeys(unwrap(field.hint)[0] for field in variants)
+                description = " ".join(field.description for field in variants)
+                properties[name] = _union([self.schema(hint) for hint in types]) | {"description": description}
+        return {"type": "object", "required": required, "properties": properties}
 
 
 def _first(kind: type[_Marker], markers: Iterable[object]) -> _Marker | None:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, NotRequired, Required, TypeAlias, TypedDi
 from tilewright._data.annotations import Extensible, Limits, Loose, RequiredIf, RequiredUnless
 from tilewright._data.ledger import LedgerEntry
 
-# One row of a CSV file or a data frame, by column. The columns depend on the games that were scored.
-Row: TypeAlias = dict[str, str | int | float | None]
+# This is one row of a CSV file or a data frame, by column. The columns and their types depend on the rules.
+Row: TypeAlias = dict[str, object]
 _UNLESS_REFUSED = RequiredUnless("status", "error")
 
 

@@ -5,7 +5,7 @@ After a change to a type, `python -m tilewright._data.schema_files` rewrites the
 
 import json
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, is_typeddict
+from typing import NamedTuple, get_origin
 
 from tilewright._common.resources import grammar_file
 from tilewright._data import answers, events, ledger, moves, offers, pieces, places, records, results, views
@@ -83,7 +83,7 @@ def location_of(hint: object, seen_from: str = "") -> tuple[str, str] | None:
         if file.root is not None and hint == unwrap(file.root)[0]:
             return name, ""
         for part, defined in file.definitions.items():
-            if hint == defined and (name == seen_from or is_typeddict(hint)):
+            if hint == unwrap(defined)[0] and (name == seen_from or get_origin(hint) not in (list, dict)):
                 return name, part
     return None
 
@@ -91,22 +91,44 @@ def location_of(hint: object, seen_from: str = "") -> tuple[str, str] | None:
 def schemas_in(name: str, address: Callable[[str, str], str]) -> dict[str, Schema]:
     """Return the schemas of one file by their names. `address` makes a `$ref` from a file and a name in it."""
     file = SCHEMA_FILES[name]
+    parts = [*file.definitions, *([] if file.root is None else [""])]
+    return {part: _schema_of(name, part, address) for part in parts}
+
+
+def _schema_of(name: str, part: str, address: Callable[[str, str], str]) -> Schema:
+    file = SCHEMA_FILES[name]
     generator = SchemaGenerator(lambda hint: address(*found) if (found := location_of(hint, name)) else None)
-    schemas = {part: generator.definition(hint) for part, hint in file.definitions.items()}
-    if file.root is not None:
-        schemas[""] = {"title": file.title, **generator.definition(file.root)}
-        if file.is_closed:
-            schemas[""]["additionalProperties"] = False
-    return schemas
+    if part:
+        return generator.definition(file.definitions[part])
+    schema: Schema = {"title": file.title, **generator.definition(file.root)}
+    if file.is_closed:
+        schema["additionalProperties"] = False
+    return schema
+
+
+def shared_name(file: str, part: str) -> str:
+    """Return the name that a schema has outside its own file, such as `move_place`."""
+    return "_".join(filter(None, ("" if file == "api" else file, part)))
 
 
 def text_of(name: str) -> str:
-    """Return what the file NAME.schema.json must hold."""
+    """Return what the file NAME.schema.json must hold.
+
+    The file has a copy of whatever it needs from the others, so that a validator can use it alone.
+    """
+    borrowed: list[tuple[str, str]] = []
 
     def address(file: str, part: str) -> str:
-        return ("" if file == name and part else f"{file}.schema.json") + (f"#/$defs/{part}" if part else "")
+        if file == name:
+            return f"#/$defs/{part}" if part else "#"
+        if (file, part) not in borrowed:
+            borrowed.append((file, part))
+        return f"#/$defs/{shared_name(file, part)}"
 
     definitions = schemas_in(name, address)
+    for file, part in borrowed:  # The list grows meanwhile, as a copy may refer to further schemas.
+        assert shared_name(file, part) not in definitions, f"{name} has two schemas called {shared_name(file, part)}"
+        definitions[shared_name(file, part)] = _schema_of(file, part, address)
     document: Schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$comment": "This file is generated from the types in tilewright._data. Do not edit it.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tilewright._data.answers import ErrorAnswer, ImageAnswer
 from tilewright._data.json_schema import Schema
-from tilewright._data.schema_files import SCHEMA_FILES, location_of, schemas_in
+from tilewright._data.schema_files import SCHEMA_FILES, location_of, schemas_in, shared_name
 from tilewright._service.failures import HTTP_STATUSES
 from tilewright._service.operations import OPERATIONS, Operation
 from tilewright._version import VERSION
@@ -16,9 +16,7 @@ def document() -> Schema:
     for operation in OPERATIONS.values():
         paths.setdefault(operation.path, {})[operation.method.lower()] = _operation(operation)
     schemas = {
-        _component_name(file, part): schema
-        for file in SCHEMA_FILES
-        for part, schema in schemas_in(file, _address).items()
+        shared_name(file, part): schema for file in SCHEMA_FILES for part, schema in schemas_in(file, _address).items()
     }
     about = "Updates come over the WebSocket /api/games/{game}/updates, whose first message is the request of `view`."
     return {
@@ -29,12 +27,8 @@ def document() -> Schema:
     }
 
 
-def _component_name(file: str, part: str) -> str:
-    return "_".join(filter(None, ("" if file == "api" else file, part)))
-
-
 def _address(file: str, part: str) -> str:
-    return f"#/components/schemas/{_component_name(file, part)}"
+    return f"#/components/schemas/{shared_name(file, part)}"
 
 
 def _json_content(schema: Schema) -> Schema:

@@ -185,5 +185,8 @@ def _as_seen_by(seat: int, logged: _LoggedEvent, names: Sequence[str]) -> Event:
 
 
 def _hidden(argument: MoveArgument) -> MoveArgument:
-    hidden = argument | {"text": HIDDEN, "value": HIDDEN}
-    return hidden | {"kind": HIDDEN} if "kind" in argument else hidden
+    """Hide which tile or segment an argument is. No other type of argument can be a secret."""
+    if argument["type"] == "segment":
+        return argument | {"text": HIDDEN, "value": HIDDEN, "kind": HIDDEN}
+    assert argument["type"] == "tile"
+    return argument | {"text": HIDDEN, "value": HIDDEN}

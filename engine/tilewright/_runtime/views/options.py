@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 
-from tilewright._data.moves import ArgumentType, MoveArgument, MoveOption, OfferedAction
+from tilewright._data.moves import ArgumentPlace, ArgumentType, MoveArgument, MoveOption, OfferedAction
+from tilewright._data.places import GamePlace
 from tilewright._data.views import HIDDEN
 from tilewright._errors import RulesError
 from tilewright._program import Action
@@ -37,49 +38,55 @@ def arguments_of(reader: StateReader, keys: Sequence[int], values: Sequence[int]
 
 def _argument(reader: StateReader, name: str, kind: Type, key: int, value: int) -> MoveArgument:
     text, grid = reader.notation.text(kind, key), reader.program.grid
-    argument: MoveArgument = {"name": name, "type": _ARGUMENT_TYPES.get(kind, "name"), "text": text, "value": text}
-    place = None
-    match argument["type"]:
+    match _ARGUMENT_TYPES.get(kind, "name"):
         case "cell":
-            argument["value"], place = list(grid.coordinates(value)), place_of_cell(reader, value)
-        case "rotation":
-            argument["value"] = grid.degrees(value)
+            place = _argument_place(place_of_cell(reader, value))
+            return {"name": name, "type": "cell", "text": text, "value": list(grid.coordinates(value)), **place}
         case "segment":
-            argument["kind"] = reader.words(TERRAIN, reader.at("segment_kind", value))
-            place = place_of_tile(reader, reader.tile_of_segment(value))
+            terrain = reader.words(TERRAIN, reader.at("segment_kind", value))
+            place = _argument_place(place_of_tile(reader, reader.tile_of_segment(value)))
+            return {"name": name, "type": "segment", "text": text, "value": text, "kind": terrain, **place}
         case "tile":
-            place = place_of_tile(reader, value)
+            place = _argument_place(place_of_tile(reader, value))
+            return {"name": name, "type": "tile", "text": text, "value": text, **place}
+        case "rotation":
+            return {"name": name, "type": "rotation", "text": text, "value": grid.degrees(value)}
         case "player":
-            argument["value"] = value - 1
+            return {"name": name, "type": "player", "text": text, "value": value - 1}
         case "number":
-            argument["value"] = value
+            return {"name": name, "type": "number", "text": text, "value": value}
         case "truth":
-            argument["value"] = bool(value)
-    if place:
-        argument["place"], argument["owner"] = place["place"], place["owner"]
-        if "cell" in place:
-            argument["cell"] = place["cell"]
-    return argument
+            return {"name": name, "type": "truth", "text": text, "value": bool(value)}
+        case "name":
+            return {"name": name, "type": "name", "text": text, "value": text}
+
+
+def _argument_place(place: GamePlace) -> ArgumentPlace:
+    """Keep those keys of a place that an argument has."""
+    kept: ArgumentPlace = {"place": place["place"], "owner": place["owner"]}
+    if "cell" in place:
+        kept["cell"] = place["cell"]
+    return kept
 
 
 def label_of(action: str, arguments: Sequence[MoveArgument], names: Sequence[str]) -> str:
-    """Put a move into a few words for a player."""
+    """Put a move into a few words for a player. `moveWords` in the table's scripts does the same with tiles' names."""
     phrases = (_phrase(argument, names) for argument in arguments)
     return " ".join([action.replace("_", " ").capitalize(), *filter(None, phrases)])
 
 
 def _phrase(argument: MoveArgument, names: Sequence[str]) -> str:
-    text, value = argument["text"], argument["value"]
+    text = argument["text"]
     match argument["type"]:
         case "cell":
             return f"at {text}"
         case "rotation":
-            return f"turned {text}\u00b0" if value else ""
+            return f"turned {text}\u00b0" if argument["value"] else ""
         case "segment":
             kind = argument["kind"]
             return f"on the {kind.replace('_', ' ')}" + ("" if text == kind else f" ({text})")
-        case "player" if isinstance(value, int):
-            return names[value]
+        case "player":
+            return names[argument["value"]]
     return "a hidden tile" if text == HIDDEN else text.replace("_", " ")
 
 
