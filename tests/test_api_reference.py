@@ -3,11 +3,14 @@
 import ast
 import inspect
 import re
+import subprocess
+import sys
 import typing
 
 import pytest
 import tilewright
-from manual import DOCS, table_rows, text_of
+from manual import DOCS, blocks, table_rows, text_of
+from support import ROOT
 from tilewright._plugins import Hooks
 
 PAGE = text_of(DOCS / "api.md")
@@ -77,9 +80,40 @@ def test_a_class_has_its_members(name):
 
 
 @pytest.mark.parametrize("name", [name for name in DATA_ROWS if typing.is_typeddict(PUBLIC.get(name))])
-def test_the_keys_of_a_typed_dict_are_on_the_page_that_its_row_links_to(name):
-    page = text_of(DOCS / re.search(r"\]\(([^#)]+)", DATA_ROWS[name][-1])[1])
+def test_the_keys_of_a_typed_dict_are_in_its_row_or_on_the_page_that_this_links_to(name):
+    page = text_of(DOCS / re.search(r"\]\(([^#)]+)", DATA_ROWS[name][-1])[1]) + DATA_ROWS[name][1]
     assert [key for key in PUBLIC[name].__annotations__ if not re.search(f'[`"]{key}[`"]', page)] == []
+
+
+def typed_dicts_in(hint, found):
+    """Adds each TypedDict that a hint mentions, at any depth, to the set `found`."""
+    if not typing.is_typeddict(hint):
+        for argument in typing.get_args(hint):
+            typed_dicts_in(argument, found)
+    elif hint not in found:
+        found.add(hint)
+        for field in typing.get_type_hints(hint, localns=PUBLIC).values():
+            typed_dicts_in(field, found)
+
+
+def test_every_typed_dict_within_a_public_one_is_public():
+    found = set()
+    for name in DATA_ROWS:
+        typed_dicts_in(PUBLIC[name], found)
+    assert found == set(filter(typing.is_typeddict, PUBLIC.values()))
+
+
+def test_every_type_that_is_returned_is_public():
+    returned = " ".join(re.findall(r"-> ([^`\n]*)", PAGE.split("\n## Adapters\n")[0]))
+    assert set(re.findall(r"\b[A-Z]\w+", returned)) - PUBLIC.keys() == {"None"}
+
+
+@pytest.mark.slow
+def test_the_typed_program_of_the_manual_passes_mypy(tmp_path):
+    (tmp_path / "program.py").write_text(blocks(DOCS / "data.md", "python")[0].code, "utf-8")
+    words = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", tmp_path / "program.py"]
+    done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_the_hooks_have_their_signatures():

@@ -16,16 +16,36 @@ if TYPE_CHECKING:
     from tilewright._api.records import replay
     from tilewright._api.rules import Rules, load
     from tilewright._common.text import decode
-    from tilewright._data.events import Event
+    from tilewright._data.annotations import JsonValue
+    from tilewright._data.events import CounterEvent, EndEvent, Event, FigureEvent, MoveEvent, ScoreEvent, TilesEvent
     from tilewright._data.ledger import LedgerEntry, Term
-    from tilewright._data.moves import MoveArgument, MoveOption
+    from tilewright._data.moves import (
+        CellArgument,
+        MoveArgument,
+        MoveOption,
+        NameArgument,
+        NumberArgument,
+        SegmentArgument,
+        TileArgument,
+        TruthArgument,
+    )
     from tilewright._data.places import GamePlace
     from tilewright._data.records import Record, TotalsRecord
-    from tilewright._data.results import ScoreError, ScoreResult, Standing
-    from tilewright._data.views import View
+    from tilewright._data.results import GameStanding, Outcome, Row, ScoreError, ScoreResult, SourceLine, Standing
+    from tilewright._data.views import BoardView, FigureView, LaidTile, NamedState, View, ZoneView
     from tilewright._lab.api import compare, simulate, sweep
     from tilewright._lab.reports.results import CompareResult, SimulateResult, SweepResult
-    from tilewright._lab.result_types import CompareData, SimulateData, SweepData
+    from tilewright._lab.result_types import (
+        CompareData,
+        DifferenceRow,
+        MeanRow,
+        SideData,
+        SideFindings,
+        SimulateData,
+        SweepData,
+        TileRow,
+        UsageRow,
+    )
     from tilewright._plugins import hookimpl
     from tilewright._render.painter_types import PainterFact, PainterFigure, PainterSegment, PainterTile
     from tilewright._runtime.notation import Move
@@ -33,16 +53,32 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = [
+    "BoardView",
+    "CellArgument",
     "CompareData",
     "CompareResult",
+    "CounterEvent",
+    "DifferenceRow",
+    "EndEvent",
     "Event",
+    "FigureEvent",
+    "FigureView",
     "Game",
     "GamePlace",
+    "GameStanding",
     "IllegalMove",
+    "JsonValue",
+    "LaidTile",
     "LedgerEntry",
+    "MeanRow",
     "Move",
     "MoveArgument",
+    "MoveEvent",
     "MoveOption",
+    "NameArgument",
+    "NamedState",
+    "NumberArgument",
+    "Outcome",
     "PainterFact",
     "PainterFigure",
     "PainterSegment",
@@ -50,20 +86,32 @@ __all__ = [
     "Record",
     "RecordError",
     "Refusal",
+    "Row",
     "Rules",
     "RulesError",
     "ScoreError",
+    "ScoreEvent",
     "ScoreResult",
     "ScoreResults",
+    "SegmentArgument",
+    "SideData",
+    "SideFindings",
     "SimulateData",
     "SimulateResult",
+    "SourceLine",
     "Standing",
     "SweepData",
     "SweepResult",
     "Term",
+    "TileArgument",
+    "TileRow",
+    "TilesEvent",
     "TilewrightError",
     "TotalsRecord",
+    "TruthArgument",
+    "UsageRow",
     "View",
+    "ZoneView",
     "compare",
     "decode",
     "hookimpl",
@@ -76,52 +124,56 @@ __all__ = [
 ]
 
 # Each of these names is imported from its module on first use, so that the command starts quickly.
-_LAZY = {
-    "CompareData": "_lab.result_types",
-    "CompareResult": "_lab.reports.results",
-    "Event": "_data.events",
-    "Game": "_api.game",
-    "GamePlace": "_data.places",
-    "LedgerEntry": "_data.ledger",
-    "Move": "_runtime.notation",
-    "MoveArgument": "_data.moves",
-    "MoveOption": "_data.moves",
-    "PainterFact": "_render.painter_types",
-    "PainterFigure": "_render.painter_types",
-    "PainterSegment": "_render.painter_types",
-    "PainterTile": "_render.painter_types",
-    "Record": "_data.records",
-    "Rules": "_api.rules",
-    "ScoreError": "_data.results",
-    "ScoreResult": "_data.results",
-    "ScoreResults": "_scoring.api",
-    "SimulateData": "_lab.result_types",
-    "SimulateResult": "_lab.reports.results",
-    "Standing": "_data.results",
-    "SweepData": "_lab.result_types",
-    "SweepResult": "_lab.reports.results",
-    "Term": "_data.ledger",
-    "TotalsRecord": "_data.records",
-    "View": "_data.views",
-    "compare": "_lab.api",
-    "decode": "_common.text",
-    "hookimpl": "_plugins",
-    "load": "_api.rules",
-    "replay": "_api.records",
-    "score": "_scoring.api",
-    "score_files": "_scoring.api",
-    "simulate": "_lab.api",
-    "sweep": "_lab.api",
+_LAZY_NAMES = {
+    "_api.game": ["Game"],
+    "_api.records": ["replay"],
+    "_api.rules": ["Rules", "load"],
+    "_common.text": ["decode"],
+    "_data.annotations": ["JsonValue"],
+    "_data.events": ["CounterEvent", "EndEvent", "Event", "FigureEvent", "MoveEvent", "ScoreEvent", "TilesEvent"],
+    "_data.ledger": ["LedgerEntry", "Term"],
+    "_data.moves": [
+        "CellArgument",
+        "MoveArgument",
+        "MoveOption",
+        "NameArgument",
+        "NumberArgument",
+        "SegmentArgument",
+        "TileArgument",
+        "TruthArgument",
+    ],
+    "_data.places": ["GamePlace"],
+    "_data.records": ["Record", "TotalsRecord"],
+    "_data.results": ["GameStanding", "Outcome", "Row", "ScoreError", "ScoreResult", "SourceLine", "Standing"],
+    "_data.views": ["BoardView", "FigureView", "LaidTile", "NamedState", "View", "ZoneView"],
+    "_lab.api": ["compare", "simulate", "sweep"],
+    "_lab.reports.results": ["CompareResult", "SimulateResult", "SweepResult"],
+    "_lab.result_types": [
+        "CompareData",
+        "DifferenceRow",
+        "MeanRow",
+        "SideData",
+        "SideFindings",
+        "SimulateData",
+        "SweepData",
+        "TileRow",
+        "UsageRow",
+    ],
+    "_plugins": ["hookimpl"],
+    "_render.painter_types": ["PainterFact", "PainterFigure", "PainterSegment", "PainterTile"],
+    "_runtime.notation": ["Move"],
+    "_scoring.api": ["ScoreResults", "score", "score_files"],
 }
+_MODULE_OF = {name: module for module, names in _LAZY_NAMES.items() for name in names}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name == "adapters":
             return import_module("tilewright.adapters")
-        if name not in _LAZY:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'tilewright' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"tilewright.{_LAZY[name]}"), name)
+        value = globals()[name] = getattr(import_module(f"tilewright.{_MODULE_OF[name]}"), name)
         return value
 
 
