@@ -9,7 +9,7 @@ from support import DATA, VILLAGE, record, slow
 from support.gates import PATIENCE, Gate
 from tilewright import TilewrightError
 from tilewright._compiler import pipeline
-from tilewright._compiler.code import kernel
+from tilewright._compiler.code.kernel_source import functions_in
 from tilewright._runtime.backends.python import PythonMachine
 from tilewright._service.service import Service
 
@@ -113,7 +113,7 @@ def test_python_is_parsed_by_two_threads_that_take_turns_within_the_parser(pool)
         threading.Event().wait(0.0001)
 
     def parsed(depth):
-        return parsed(depth - 1) if depth else kernel._parsed("x = [1]\n" * 2000)
+        return parsed(depth - 1) if depth else functions_in("def f():\n" + "    x = 1\n" * 2000, "file.py", {})
 
     thresholds = gc.get_threshold()
     gc.set_threshold(700)  # Each collection lets the other threads in.
@@ -123,4 +123,4 @@ def test_python_is_parsed_by_two_threads_that_take_turns_within_the_parser(pool)
     finally:
         gc.callbacks.remove(hand_over)
         gc.set_threshold(*thresholds)
-    assert [len(statements) for statements in trees] == [2000] * 8
+    assert [len(function.body) for (function,) in trees] == [2000] * 8

@@ -7,13 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 
 from tilewright._common.text import counted
+from tilewright._data.results import Row
 from tilewright._display.blocks import Block, TextTable
 from tilewright._errors import UsageError, listing
 from tilewright._lab.reports import tables, wording
 from tilewright._lab.result_types import CompareData, SideData, SideFindings, SimulateData, SweepData
-
-# The columns of a row depend on the rules, as there is one for each category and for each parameter that varies.
-Row = dict[str, object]
 
 
 class _LabResult(ABC):
