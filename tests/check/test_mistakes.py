@@ -21,6 +21,7 @@ from support import command
         ("replace play.score with 1", "replace", "`replace play.score:`"),
         ("replace rate with max(1, 2)", "max", "greatest of"),
         ("replace rate with player.score", "player", "Here you can use `city`"),
+        ("replace rate with 1 when road.finished", "finished", "Here you can use `city`"),
         ("on placed(tile): played = 1", "tile", "`placed(player, tile)`"),
         ("on finished(city): played = 1", "finished", "`completed`"),
         ("on completed: leaders(feature) scores 1", "leaders", "for player in"),

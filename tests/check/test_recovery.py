@@ -16,7 +16,22 @@ FOLDER = DATA / "mistakes"
 EXPECT = re.compile(r"# expect: (.*)")
 
 
-@pytest.mark.parametrize("name", ["together", "missing_names", "missing_steps", "missing_settlements"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "together",
+        "missing_names",
+        "missing_steps",
+        "missing_settlements",
+        "indentation",
+        "within_blocks",
+        "headings",
+        "margin",
+        "first_line",
+        "unknown_game",
+        "with_blocks",
+    ],
+)
 def test_just_the_marked_lines_are_reported_in_order(name):
     expected = [
         (path.name, number, found[1])
@@ -34,6 +49,26 @@ def test_just_the_marked_lines_are_reported_in_order(name):
 def test_a_broken_example_is_not_passed_over(variant):
     done = command("test", variant('example "a"\n  expect scores 0, 0\nexample "b"\n  expect scores 0,'))
     assert done.returncode == 2 and "ends too early" in done.stderr
+
+
+def test_a_mistake_in_a_claim_is_shown_once(variant):
+    done = command("test", variant('example "a"\n  expect that p1.scor is 4'))
+    assert done.returncode == 1 and ":3:20: A player has no `scor`" in done.stdout and done.stdout.count("p1.scor") == 1
+
+
+def test_correct_with_blocks_of_a_lone_variant_pass_in_silence(variant):
+    done = command("check", variant("with inns:\n  drop road_value.inn"), "--json")
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"status": "ok", "errors": [], "warnings": []})
+
+
+def test_a_with_block_that_cannot_be_checked_gets_a_warning(variant):
+    done = command("check", variant("conflicts with inns\nwith inns:\n  drop nothing"))
+    assert done.returncode == 0 and ":3:3: warning: The lines of this block were not checked." in done.stderr
+
+
+def test_with_blocks_are_left_alone_if_the_rules_name_their_game(variant):
+    path = variant("with inns:\n  drop nothing")
+    assert command("check", f"carcassonne+{path}").returncode == 0
 
 
 def test_a_file_that_cannot_be_read_is_reported_with_the_syntax_errors(variant, mistakes):

@@ -19,6 +19,8 @@ from support import VILLAGE, played
         ('to x: played = 1\nexample "empty"\ndefine y = 1', 3, 11, "Indented lines must follow"),
         ("to x:\n    played = 1\n  played = 2", 4, 5, "lines up with none"),
         ("to x:\n  mvoe tile to box", 3, 5, "Did you mean `move`?"),
+        ("value w(player:\n  a: 1", 2, 10, "never closed"),
+        ("define x = 1\nplayer.coins += 1", 3, 3, "A declaration starts with"),
         ("define x = 1 $ 2", 2, 16, "`$` cannot stand here"),
         ("define x = " + "[" * 70 + "]" * 70, 2, 72, "nested too deeply"),
     ],

@@ -125,20 +125,53 @@ variant v for g
         "# above a part": (tree.Part, True),
         "# within": (tree.Part, True),
         "# after": (tree.Part, False),
-        "# above a broken one": (tree.BrokenDeclaration, True),
+        "# above a broken one": (tree.BrokenLine, True),
         "# beside the if": (tree.If, False),
         "# the end": (tree.File, True),
     }
 
 
-def test_a_broken_declaration_is_a_node_in_its_place():
+def test_a_broken_line_is_a_node_in_its_place():
     text = "define a = 1\ndefine b = [\n  1 +,\n]\nwith x:\n  define c = 1\n  to d:\n    e f\ndefine g = 1"
     file = parse_file(text, "v.rules")
     _, broken, block, _ = file.declarations
-    assert list(map(type, file.declarations)) == [tree.Define, tree.BrokenDeclaration, tree.With, tree.Define]
-    assert list(map(type, block.declarations)) == [tree.Define, tree.BrokenDeclaration]
+    assert list(map(type, file.declarations)) == [tree.Define, tree.BrokenLine, tree.With, tree.Define]
+    assert list(map(type, block.declarations)) == [tree.Define, tree.Effect]
+    assert list(map(type, block.declarations[1].body)) == [tree.BrokenLine]
     assert file.text_of(broken) == broken.text == "define b = [\n  1 +,\n]" and file.text_of(block).endswith("e f")
     assert [problem.place.line for problem in file.problems] == [3, 8]
+
+
+def test_a_broken_heading_keeps_its_block():
+    file = parse_file("to f(:\n  if 1 +:\n    let a = = 1\n  else:\n    again\n  end g\n", "v.rules")
+    (effect,) = file.declarations
+    branch, end = effect.body
+    let, again = branch.body
+    assert list(map(type, (effect, branch, let, again, end))) == [*[tree.BrokenLine] * 3, tree.Again, tree.End]
+    assert file.text_of(let.variable) == "a" and [problem.place.line for problem in file.problems] == [1, 2, 3]
+
+
+def test_a_wrongly_indented_line_is_in_the_tree_with_its_columns_as_written():
+    file = parse_file("define a = 1\n\t define b = c + 2  # why\ndefine c = 3", "v.rules")
+    second = file.declarations[1]
+    assert (file.text_of(second), file.text_of(second.body)) == ("define b = c + 2", "c + 2")
+    assert second.comments[0].text == "# why" and [problem.place.line for problem in file.problems] == [2]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_damage_gives_a_tree_whose_broken_lines_are_all_reported(seed):
+    generator = random.Random(seed)
+    for whole in generator.choices(files(), k=80):
+        start = generator.choice([0, generator.randrange(len(whole.lines))])
+        lines = list(whole.lines[start : start + 15])
+        for index in generator.choices(range(len(lines)), k=3):
+            line, at = lines[index], generator.randrange(len(lines[index]) + 1)
+            extra = generator.choice([*':()[]"#;$', " 99999999999 ", " else ", "\n", ":\n"])
+            lines[index] = generator.choice([" " + line, line[2:], line[:at], line[:at] + extra + line[at:], "else:"])
+        file = parse_file("\n".join(lines), "v.rules")
+        broken = [node for node in file.walk() if isinstance(node, tree.BrokenLine)]
+        assert all(file.text_of(node) == node.text for node in broken)
+        assert len(broken) <= len(file.problems) and (file.is_readable or file.problems)
 
 
 @pytest.mark.parametrize("seed", range(4))

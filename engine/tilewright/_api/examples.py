@@ -68,6 +68,9 @@ class ExampleRunner:
                 place = step.place
                 self._take(step, reader, example.selection)
         except (_Unmet, TilewrightError) as error:
+            problem = error.problems[0] if isinstance(error, RulesError) and len(error.problems) == 1 else None
+            if problem and problem.place and not problem.related and _is_in_claim(problem.place, example):
+                return Failure(problem.place, problem.message)
             return Failure(place, str(error), _ledger(reader) if isinstance(error, _Unmet) else [])
         return None
 
@@ -104,6 +107,12 @@ class ExampleRunner:
         types = enumerate(tracer.program.questions)
         sides = [state.words(side_type, tracer.answer(index, match.state)) for index, side_type in types]
         raise _Unmet(f"This does not hold: the two sides are {listing(sides)}.")
+
+
+def _is_in_claim(place: Place, example: Example) -> bool:
+    """Say whether a place lies in one of an example's `expect that` lines."""
+    claims = (step.claim for step in example.steps if isinstance(step, ExpectThat))
+    return any(place.file == at.file and 0 <= place.line - at.line <= text.count("\n") for text, at in claims)
 
 
 def _tracer(selection: Selection, formulas: Sequence[Formula], are_conditions: bool) -> Tracer:

@@ -23,6 +23,7 @@ from tilewright._errors import Problem, RulesError, listing
 from tilewright._selection import Selection, select
 
 if TYPE_CHECKING:
+    from tilewright._program import Program
     from tilewright._runtime.runtime import Runtime
 
 QuickBackend = Annotated[Backend, typer.Option(help="What runs the rules; auto is python here, which starts sooner.")]
@@ -32,12 +33,17 @@ def _quick(backend: Backend) -> str:
     return "native" if backend is Backend.native else "python"
 
 
+def _names_a_game(selection: Selection) -> bool:
+    from tilewright._plugins import catalogue
+
+    return not set(selection.names).isdisjoint(catalogue().games())
+
+
 def with_its_game(selection: Selection) -> Selection:
     """Return a lone variant with its game and prerequisites. Rules that name a game are taken as they are."""
     from tilewright._loading import completed
-    from tilewright._plugins import catalogue
 
-    return selection if set(selection.names) & set(catalogue().games()) else completed(selection)
+    return selection if _names_a_game(selection) else completed(selection)
 
 
 def _problem_data(problem: Problem) -> dict[str, object]:
@@ -62,17 +68,39 @@ def _starting_problems(runtime: Runtime) -> list[Problem]:
     return [replace(p, message=f"With {listing(numbers, 'or')} players: {p.message}") for p, numbers in counts.items()]
 
 
+def _checked(selection: Selection, backend: str) -> tuple[Program, list[Problem]]:
+    """Return the program and its warnings, or raise all mistakes. A lone variant has its `with` blocks checked too."""
+    from tilewright._runtime.runtime import runtime_for
+
+    mistakes: list[Problem] = []
+    unchecked: list[Problem] = []
+    if not _names_a_game(selection):
+        from tilewright._loading.with_blocks import check_with_blocks
+
+        mistakes, unchecked = check_with_blocks(selection)
+    try:
+        runtime = runtime_for(with_its_game(selection), backend)
+        warnings = [*runtime.program.warnings, *_starting_problems(runtime), *unchecked]
+    except RulesError as error:
+        if not mistakes:
+            raise
+        mistakes += error.problems
+    if mistakes:
+        raise RulesError(*sorted(dict.fromkeys(mistakes), key=_file_and_line))
+    return runtime.program, warnings
+
+
+def _file_and_line(problem: Problem) -> tuple[str, int]:
+    return (problem.place.file, problem.place.line) if problem.place else ("", 0)
+
+
 def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:
     """Load and type-check rules, and report every mistake. A variant's file on its own is enough.
 
     Example: tilewright check ./my.rules
     """
-    from tilewright._runtime.runtime import runtime_for
-
     try:
-        runtime = runtime_for(with_its_game(select(rules)), _quick(backend))
-        program = runtime.program
-        warnings = [*program.warnings, *_starting_problems(runtime)]
+        program, warnings = _checked(select(rules), _quick(backend))
     except RulesError as error:
         if as_json:
             show_json({"status": "error", "errors": list(map(_problem_data, error.problems)), "warnings": []})

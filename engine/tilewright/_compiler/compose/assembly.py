@@ -18,7 +18,7 @@ from tilewright._errors import listing, mistake, suggestion
 _NodeType = TypeVar("_NodeType", bound=tree.Declaration)
 _MAX_ACTIONS = 200
 _MAX_CHANGES = 50
-_CLAUSES = (tree.Choose, tree.Require, tree.Price, tree.Let)
+_CLAUSES = (tree.Choose, tree.Require, tree.Price, tree.Let, tree.BrokenLine)
 _COMPOSITES: dict[type[tree.Declaration], type[rules.CompositeRule]] = {
     tree.Value: rules.ValueRule,
     tree.Set: rules.SetRule,
@@ -88,13 +88,13 @@ class _Assembler:
                 rulebook.add(rulebook.routines, rules.EffectRule(symbol, node, visibility, node.body))
             case tree.Value() | tree.Set() | tree.Test():
                 rule = rulebook.add(rulebook.routines, _COMPOSITES[type(node)](symbol, node, visibility))
-                for part in node.parts:
+                for part in (part for part in node.parts if isinstance(part, tree.Part)):
                     rulebook.attach(rule, self.formula_part(part.name, part, visibility))
             case tree.Event():
                 rulebook.add(rulebook.events, rules.EventRule(symbol, node, visibility))
             case tree.Flow():
                 flow = rulebook.add(rulebook.flows, rules.FlowRule(symbol, node, visibility))
-                for step in node.steps:
+                for step in (step for step in node.steps if isinstance(step, tree.Step)):
                     if step.flow:
                         raise mistake("A step within a flow's block needs no `in`.", step.flow.place)
                     self.attach_step(flow, step, visibility)
@@ -122,7 +122,7 @@ class _Assembler:
                 case tree.Price():
                     symbol = rulebook.implied(Role.PART, "price", line, visibility)
                     rulebook.attach(action, rules.PriceClause(symbol, line, visibility, line.points))
-                case tree.Let():
+                case tree.Let() | tree.BrokenLine():
                     rulebook.attach(action, rules.LetClause(Symbol(Role.PART, "let"), line, visibility), is_named=False)
 
     def formula_part(
@@ -205,7 +205,7 @@ class _Assembler:
         for line in node.lines:
             if isinstance(line, tree.Let):
                 lets.append(line)
-            else:
+            elif isinstance(line, tree.Part):
                 part = self.formula_part(line.name, line, visibility)
                 part.lets, part.is_added = tuple(lets), True
                 self.rulebook.attach(test, part)

@@ -94,6 +94,8 @@ class _Composer:
             return
         beside = wanted_by.path.with_name(f"{name}.rules") if wanted_by and wanted_by.is_loose else None
         if beside is None or not (str(beside) in self.reader.sources or os.path.isfile(beside)):  # noqa: PTH113
+            if name == self.game and (hint := suggestion(name, self.catalogue.games())):
+                raise mistake(f"There is no game called `{name}`.{hint}", place)
             raise mistake(self.catalogue.why_unknown(name, self.game, self.modules), place)
         _file_beneath(beside.parent, beside.name, place)
         module = self.reader.read_module(beside, is_loose=True)

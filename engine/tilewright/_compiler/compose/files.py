@@ -54,14 +54,14 @@ class FileReader:
         if not file.is_readable:
             raise RulesError(*file.problems)
         self.report.add(file.problems)
-        for declaration in file.broken:
-            self.report.missing.add_broken(declaration, file.header.name.text if file.header else module)
+        if file.problems:
+            self.report.missing.add_broken_lines(file, file.header.name.text if file.header else module)
         return file
 
     def read_module(self, path: Path, is_loose: bool = False) -> Module:
         file = self.parse(path)
         if file.header is None:
-            if file.declarations and isinstance(file.declarations[0], tree.BrokenDeclaration):
+            if file.declarations and isinstance(file.declarations[0], tree.BrokenLine):
                 raise RulesError(*file.problems)  # The broken line may have been meant as the header.
             raise mistake("A rules file starts with a line such as `variant NAME for GAME`.", Place(str(path), 1))
         module = Module(file.header, file, path, is_loose)

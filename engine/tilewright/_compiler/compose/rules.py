@@ -254,10 +254,10 @@ class PriceClause(SingleFormula):
 
 
 class LetClause(Rule):
-    """A `let` among the clauses of an action."""
+    """A `let` among the clauses of an action, or a broken line there, which may bind a name too."""
 
     label = "let"
-    node: tree.Let
+    node: tree.Let | tree.BrokenLine
 
 
 class DefaultPart(SingleFormula):

@@ -4,34 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from lark import Token, Tree
 
 from tilewright._compiler.syntax import tree
 from tilewright._compiler.syntax.constructors import CONSTRUCTORS, FLAGS, LEAVES, SEQUENCES
 from tilewright._compiler.syntax.fingerprint import LEFT_OUT, fingerprint
+from tilewright._compiler.syntax.keywords import STATEMENT_WORDS, intended_keyword
 from tilewright._compiler.syntax.layout import LAYOUT_TOKENS, TOO_DEEP
+from tilewright._compiler.syntax.source import Source, code_of, margin_of
 from tilewright._compiler.syntax.span import Span
-from tilewright._errors import Place, mistake
+from tilewright._errors import mistake
 from tilewright._program.types import LARGEST_NUMBER
 
 MAX_DEPTH = 60
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """The text that Lark reads, and the lines of the file or the cell that it stands for."""
-
-    text: str
-    lines: Sequence[str]
-    first: Place  # This is the place of `lines[0]`.
-    padding: int = 0  # So many line ends were put before the text.
-
-    def place(self, line: int | None, column: int | None) -> Place:
-        """Turn a line and a column of Lark's into a place."""
-        index = min(max((line or 1) - 1 - self.padding, 0), len(self.lines) - 1)
-        return Place(self.first.file, self.first.line + index, column or 1, self.lines[index], self.first.cell)
 
 
 class TreeBuilder:
@@ -48,7 +35,7 @@ class TreeBuilder:
         for token in tokens:
             if token.type not in LAYOUT_TOKENS:
                 word = token
-                self.code_ends[(token.line or 1) + self.line_offset] = token.end_column or 1
+                self.code_ends[(token.line or 1) + self.line_offset] = source.column(token.line, token.end_column)
             elif word is not None:
                 self.last_word_before[token.end_pos] = word
 
@@ -74,12 +61,26 @@ class TreeBuilder:
             return True, own_fingerprint
         node = CONSTRUCTORS[rule](self.span(item), *children)
         if isinstance(node, tree.Line):
+            if node.place.line - 1 in self.source.broken and node.place.column == len(margin_of(node.place.text)) + 1:
+                node = self.broken_line(node)
             self.lines.append(node)
             if isinstance(node, tree.Declaration):
                 node.fingerprint = own_fingerprint
             elif isinstance(node, tree.TilePart):
                 node.text, node.fingerprint = text, own_fingerprint
         return node, own_fingerprint
+
+    def broken_line(self, placeholder: tree.Line) -> tree.BrokenLine:
+        """Return the node for the line that a placeholder was read for."""
+        start, lines = placeholder.place, self.source.lines
+        last = max(self.source.broken[start.line - 1] + 1, placeholder.span.end_line)
+        span = Span(start, last, len(code_of(lines[last - 1])) + 1)
+        text = "\n".join([*lines[start.line - 1 : last - 1], code_of(lines[last - 1])])[start.column - 1 :]
+        variable, named = None, re.match(r"\w+[ \t]+(\w+)", text)
+        if named and intended_keyword(text, STATEMENT_WORDS) in ("let", "choose"):
+            variable = tree.Name(Span.of_text(replace(start, column=start.column + named.start(1)), named[1]), named[1])
+        body = (line for line in placeholder.children() if isinstance(line, tree.Line) and line.place.line > start.line)
+        return tree.BrokenLine(span, text, variable, tuple(body))
 
     def leaf(self, token: Token) -> tuple[tree.Word, str]:
         place, written = self.source.place(token.line, token.column), token.strip()
@@ -94,7 +95,7 @@ class TreeBuilder:
             return Span.of_text(self.source.place(None, None), "")
         end = self.last_word_before.get(meta.end_pos, meta)
         start = self.source.place(meta.line, meta.column)
-        return Span(start, (end.end_line or 1) + self.line_offset, end.end_column or 1)
+        return Span(start, (end.end_line or 1) + self.line_offset, self.source.column(end.end_line, end.end_column))
 
     def on_one_line(self, item: Tree[Token]) -> str:
         written = self.source.text[item.meta.start_pos : item.meta.end_pos]

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from lark import Token
 from lark.lexer import PatternStr
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from tilewright._compiler.syntax.layout import LAYOUT_TOKENS
+from tilewright._compiler.syntax.keywords import STATEMENT_WORDS, intended_keyword
+from tilewright._compiler.syntax.layout import LAYOUT_TOKENS, NEVER_CLOSED
+from tilewright._compiler.syntax.source import code_of, depth_of
 from tilewright._errors import Place, listing, shortened, suggestion
 
+ENDS_EARLY = "The line ends too early."
+NO_COLON = "A `:` is missing at the end of this line."
 _PHRASES = {
     "NAME": "a name",
     "INT": "a whole number",
@@ -21,10 +26,7 @@ _PHRASES = {
     "_INDENT": "indented lines",
     "$END": "the end",
 }
-_STATEMENT_WORDS = (
-    *("if", "else", "for", "while", "together", "let", "include", "move", "put", "stand", "send"),
-    *("announce", "run", "ask", "go", "again", "end", "choose", "require", "price"),
-)
+_BRACKET_OR_TEXT = re.compile(r'[][()]|"[^"\n]*"|#.*')
 
 
 def diagnose(
@@ -52,21 +54,23 @@ def diagnose(
         first = earlier[-1]
         if first == "elif":
             return "Write `else if`.", place(first.start_pos or 0)
-        if "SCORES" in accepted and (hint := suggestion(first, _STATEMENT_WORDS)):
+        if "SCORES" in accepted and (hint := suggestion(first, STATEMENT_WORDS)):
             return f"A line cannot start with `{first}` here.{hint}", place(first.start_pos or 0)
-    if starts_line and found and {"RPAR", "RSQB"} & accepted:
-        return "This bracket is never closed.", place(_open_bracket(earlier))
+    if (bracket := _unclosed_bracket(text, earlier)) is not None:
+        return NEVER_CLOSED, place(bracket)
     if found and starts_line and "COLON" in accepted and earlier:
-        return "A `:` is missing at the end of this line.", place(earlier[-1].end_pos or 0)
+        return NO_COLON, place(earlier[-1].end_pos or 0)
 
     if "ELSE" in accepted and (not found or found[0] == '"'):
         return "This `if` has no `else`. To count something only sometimes, write `when` instead.", place(position)
-    problem = f"`{shortened(found[0])}` cannot stand here." if found else "The line ends too early."
+    problem = f"`{shortened(found[0])}` cannot stand here." if found else ENDS_EARLY
     if found and found[0] == "=" and "==" in words:
         return f"{problem} To compare, write `is` or `==`.", place(position)
     if re.fullmatch(r"\d\.\d", text[max(position - 2, 0) : position + 1]):
         return "Numbers are whole numbers.", place(position - 1)
-    if found and (hint := suggestion(found[0], filter(str.isalpha, words))) and found[0] not in words:
+    # Among the many words that start a declaration, almost any word is a little like one.
+    is_close = "DEFINE" not in accepted or intended_keyword(text[position : position + 100], words)
+    if found and is_close and (hint := suggestion(found[0], filter(str.isalpha, words))) and found[0] not in words:
         return problem + hint, place(position)
     if found and starts_line and "_NL" in accepted:
         return f"{problem} The line is indented as if it continued the one above.", place(position)
@@ -85,11 +89,21 @@ def _spellings(parser: InteractiveParser, accepted: set[str]) -> list[str]:
     return sorted(t.pattern.value for t in terminals if t.name in accepted and isinstance(t.pattern, PatternStr))
 
 
-def _open_bracket(tokens: list[Token]) -> int:
+def _unclosed_bracket(text: str, earlier: list[Token]) -> int | None:
+    """Return the position of a bracket among these tokens that their line, with its continuation, does not close."""
+    own = list(takewhile(lambda token: token.type not in LAYOUT_TOKENS, reversed(earlier)))
+    if not any(token.type in ("LPAR", "LSQB") for token in own):
+        return None
+    start = text.rfind("\n", 0, own[-1].start_pos) + 1
+    first, *others = text[start:].split("\n")
+
+    def continues(line: str) -> bool:
+        return not code_of(line) or depth_of(line) > depth_of(first) or line.lstrip().startswith((")", "]"))
+
     opened = []
-    for token in tokens:
-        if token.type in ("LPAR", "LSQB"):
-            opened.append(token.start_pos or 0)
-        elif token.type in ("RPAR", "RSQB"):
+    for found in _BRACKET_OR_TEXT.finditer("\n".join([first, *takewhile(continues, others)])):
+        if found[0] in "([":
+            opened.append(start + found.start())
+        elif found[0] in ")]" and opened:
             opened.pop()
-    return opened[-1]
+    return max((position for position in opened if position <= (own[0].start_pos or 0)), default=None)

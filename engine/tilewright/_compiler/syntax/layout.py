@@ -8,6 +8,8 @@ from lark import Token
 from lark.lark import PostLex
 
 TOO_DEEP = "This is nested too deeply. Give a part of it a name, with `define` or `to`."
+MISALIGNED = "This line lines up with none above it. Indent it like them."
+NEVER_CLOSED = "This bracket is never closed."
 LAYOUT_TOKENS = ("_NL", "_INDENT", "_DEDENT")
 _MAX_OPEN_BRACKETS = 100
 _HEADERS = ("GAME", "VARIANT", "LIBRARY")
@@ -72,7 +74,7 @@ class Layout(PostLex):
                 if depth == 0:
                     levels = [0]
                 elif depth != levels[-1]:
-                    raise LayoutError("This line lines up with none above it. Indent it like them.", line, depth + 1)
+                    raise LayoutError(MISALIGNED, line, depth + 1)
             first = last = ""
         if brackets:
-            raise LayoutError("This bracket is never closed.", brackets[-1].line or 1, brackets[-1].column or 1)
+            raise LayoutError(NEVER_CLOSED, brackets[-1].line or 1, brackets[-1].column or 1)

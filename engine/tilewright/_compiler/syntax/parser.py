@@ -16,18 +16,16 @@ from tilewright._common import cache
 from tilewright._common.resources import grammar_file
 from tilewright._common.text import plain
 from tilewright._compiler.syntax import tree
-from tilewright._compiler.syntax.builder import Source, TreeBuilder
+from tilewright._compiler.syntax.builder import TreeBuilder
 from tilewright._compiler.syntax.comments import attach_comments
 from tilewright._compiler.syntax.diagnosis import diagnose
-from tilewright._compiler.syntax.layout import Layout, LayoutError
-from tilewright._compiler.syntax.recovery import broken_lines, cut_declaration, put_back
+from tilewright._compiler.syntax.layout import LAYOUT_TOKENS, Layout, LayoutError
+from tilewright._compiler.syntax.recovery import Recovery
+from tilewright._compiler.syntax.source import Attempt, Source
 from tilewright._compiler.syntax.span import Span
-from tilewright._errors import Place, Problem, RulesError, mistake
+from tilewright._errors import Place, Problem, RulesError
 
 MAX_LINE_LENGTH = 10_000
-# The file is read again after each syntax error. These limit the errors, and the characters that are read again.
-_MAX_SYNTAX_ERRORS = 10
-_MAX_READ_AGAIN = 1_000_000
 _CURLY_STRING = re.compile('^([^"\u201c\u201e\n]*)[\u201c\u201e]([^"\n]*)[\u201c\u201d]', re.MULTILINE)
 
 
@@ -48,34 +46,31 @@ def _lark() -> Lark:
 
 @functools.lru_cache(maxsize=128)
 def parse_file(text: str, file: str) -> tree.File:
-    """Return the tree of a whole file. This never fails: a declaration with a syntax error becomes a node too."""
-    lines = _CURLY_STRING.sub(r'\1"\2"', plain(text)).split("\n")
-    all_lines = tuple(lines)  # The broken declarations are cut out of `lines`.
+    """Return the tree of a whole file. This never fails: the tree lists the syntax errors, and has the other lines."""
+    lines = tuple(_CURLY_STRING.sub(r'\1"\2"', plain(text)).split("\n"))
     span = Span(Place(file, 1, 1, lines[0]), len(lines), len(lines[-1]) + 1)
-    for index, line in enumerate(lines):
+    for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:
             message = f"This line has more than {MAX_LINE_LENGTH:,} characters. Go on in deeper-indented lines."
-            problem = Problem(message, Place(file, index + 1, 1, line))
-            return tree.File(
-                span, None, (broken_lines(lines, index, index, problem),), lines=all_lines, is_readable=False
-            )
+            problem = Problem(message, Place(file, number, 1, line))
+            return tree.File(span, None, (), lines=lines, problems=(problem,), is_readable=False)
 
-    broken: list[tree.BrokenDeclaration] = []
-    while len(broken) < _MAX_SYNTAX_ERRORS and len(broken) * len(text) < _MAX_READ_AGAIN:
+    recovery = Recovery(lines, span.start, _read)
+    while True:
+        attempt = _read(recovery.source())
         try:
-            # A line end goes first, so that the first line has a margin like any other.
-            parsed, builder = _parse(Source("\n" + "\n".join(lines) + "\n", lines, span.start, padding=1), "file")
+            parsed, builder = _build(attempt)
+            break
         except RulesError as error:
-            cut = cut_declaration(lines, error.problems[0])
-            broken.append(cut or broken_lines(lines, 0, len(lines) - 1, error.problems[0]))
-            if cut is None:
-                break
-        else:
-            intact = cast("tree.File", parsed)
-            result = tree.File(span, intact.header, put_back(intact.declarations, broken), lines=all_lines)
-            attach_comments(result, [*builder.lines, *broken], builder.code_ends, lines, text.split("\n"))
-            return result
-    return tree.File(span, None, put_back((), broken), lines=all_lines, is_readable=False)
+            attempt.problem = error.problems[0]
+            if not recovery.take_out(attempt):
+                return tree.File(span, None, (), lines=lines, problems=recovery.in_line_order(), is_readable=False)
+    result = cast("tree.File", parsed)
+    result.span, result.lines, result.problems = span, lines, recovery.in_line_order()
+    if isinstance(header := cast("tree.Node", result.header), tree.BrokenLine):
+        result.header, result.declarations, result.is_readable = None, (header, *result.declarations), False
+    attach_comments(result, builder.lines, builder.code_ends, recovery.intact_lines(), text.split("\n"))
+    return result
 
 
 def parse_formula(text: str, place: Place) -> tree.Expression:
@@ -90,32 +85,47 @@ def parse_tile_parts(text: str, place: Place) -> tuple[tree.TilePart, ...]:
 
 def _parse_piece(text: str, place: Place, start: str) -> object:
     lines = [place.text, *text.split("\n")[1:]]
-    parsed, _ = _parse(Source(" " * (place.column - 1) + text, lines, place), start)
+    parsed, _ = _build(_read(Source(" " * (place.column - 1) + text, lines, place), start))
     return parsed
 
 
-def _parse(source: Source, start: str) -> tuple[object, TreeBuilder]:
-    """Return what the grammar's rule `start` makes of the text, or raise a RulesError for the first syntax error."""
-    text = source.text
-    parser = _lark().parse_interactive(text, start)
-    tokens: list[Token] = []
+def _read(source: Source, start: str = "file") -> Attempt:
+    """Parse a text by the grammar's rule `start`, as far as its first syntax error."""
+    text, attempt = source.text, Attempt(source)
+    parser, tokens = _lark().parse_interactive(text, start), attempt.tokens
     try:
         for token in parser.iter_parse():
             # Where no name may stand, the lexer would read `order` as `or der`.
             if token.type != "NAME" and token[-1:].isalnum() and _goes_on(text, token):
-                raise mistake(*diagnose(text, token.start_pos or 0, parser, tokens, source.place))
+                position = token.start_pos or 0
+                break
             if token.type != "NAME" and token.isidentifier() and _is_name_here(parser, token, text):
                 token.type = "NAME"
             tokens.append(token)
-        parse_tree = parser.feed_eof(tokens[-1] if tokens else None)
+        else:
+            attempt.parse_tree = parser.feed_eof(tokens[-1] if tokens else None)
+            return attempt
     except LayoutError as error:
-        raise mistake(str(error), source.place(error.line, error.column)) from None
+        attempt.problem = Problem(str(error), source.place(error.line, error.column))
+        last_line = next((token.line for token in reversed(tokens) if token.type not in LAYOUT_TOKENS), None)
+        attempt.stopped_at = source.index(last_line) + 1
+        return attempt
     except UnexpectedInput as error:
         at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
         position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
-        raise mistake(*diagnose(text, position, parser, tokens, source.place)) from None
-    builder = TreeBuilder(source, tokens)
-    parsed, _ = builder.build(parse_tree)
+    attempt.problem = Problem(*diagnose(text, position, parser, tokens, source.place))
+    # If a block is missing, the parser stops between the heading and the next line, which may be the one at fault.
+    is_between = text.startswith("\n", position) and tokens[-1].type == "_DEDENT"
+    attempt.stopped_at = source.index(text.count("\n", 0, position) + 1) + is_between
+    return attempt
+
+
+def _build(attempt: Attempt) -> tuple[object, TreeBuilder]:
+    """Return the node for all that was read, or raise the syntax error."""
+    if attempt.problem:
+        raise RulesError(attempt.problem)
+    builder = TreeBuilder(attempt.source, attempt.tokens)
+    parsed, _ = builder.build(attempt.parse_tree)
     return parsed, builder
 
 

@@ -116,8 +116,11 @@ def _why_unknown(name: tree.Name, scope: Scope) -> str:
         hint = _HINTS_FOR_OTHER_LANGUAGES[name.text]
     elif is_type and scope.variables:  # It is not misspelt, but no such parameter is at hand.
         hint = ""
-    here = f" Here you can use {listing(f'`{known}`' for known in scope.variables)}." if scope.variables else ""
-    return f"`{name.text}` is not known here.{hint or here}"
+    return f"`{name.text}` is not known here.{hint or _variables_at_hand(scope)}"
+
+
+def _variables_at_hand(scope: Scope) -> str:
+    return f" Here you can use {listing(f'`{known}`' for known in scope.variables)}." if scope.variables else ""
 
 
 def qualified_name(owner: tree.Name, name: tree.Name, given: Sequence[Argument], scope: Scope) -> Expr | None:
@@ -258,5 +261,8 @@ def _why_no_member(thing: Expr, name: tree.Name, scope: Scope) -> str:
     )
     if name.text in ("count", "length", "size") and builders.is_listable(thing):
         hint = " Write `count` before the list."
+    elif isinstance(thing, Const) and thing.type == TERRAIN and not hint and scope.variables:
+        # The name of a kind of segment is often meant as a parameter that another rule has.
+        hint = f" The name before the dot is only a kind of segment.{_variables_at_hand(scope)}"
     choices = f" It has {listing((f'`{word}`' for word in sorted(set(known))), most=30)}." if known else ""
     return f"{thing.type.phrase().capitalize()} has no `{name.text}`.{hint or choices}"

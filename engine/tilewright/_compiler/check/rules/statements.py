@@ -46,7 +46,7 @@ def check_block(block: tree.Block, scope: Scope) -> Expr:
     """Check each line, and go on after one that has a mistake."""
     effects = []
     for line in block:
-        if isinstance(line, tree.Let):
+        if isinstance(line, tree.Let | tree.BrokenLine):
             binding, scope = check_let(line, scope)
             effects.append(binding)
         else:
@@ -55,8 +55,10 @@ def check_block(block: tree.Block, scope: Scope) -> Expr:
     return builders.block(effects)
 
 
-def check_let(node: tree.Let, scope: Scope) -> tuple[Expr, Scope]:
-    """Return the binding, and the scope for the lines after it."""
+def check_let(node: tree.Let | tree.BrokenLine, scope: Scope) -> tuple[Expr, Scope]:
+    """Return the binding, and the scope for the lines after it. A broken line may bind a name too."""
+    if isinstance(node, tree.BrokenLine):
+        return PASS, scope.define(node.variable, None) if node.variable else scope
     with scope.env.report.collecting():
         value = check_formula(node.value, scope)
         if value.type.element == NONE:

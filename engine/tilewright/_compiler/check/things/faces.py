@@ -60,8 +60,8 @@ class _FaceReader:
         self.facts |= self.values.facts(DESIGN, stated)
         if len(self.segments) > _MAX_SEGMENTS:
             raise mistake(f"A tile has at most {_MAX_SEGMENTS} segments.", tile.place)
-        if env.report.missing.has_line("segment"):
-            raise AlreadyReported  # Without all kinds of segment, the shape may look impossible.
+        if env.report.missing.has_line("segment") or any(isinstance(item, tree.BrokenLine) for item in tile.face):
+            raise AlreadyReported  # Without all its segments, the shape may look impossible.
         return Face(Shape(self.segments, env.filler, tile.place, env.grid), self.facts)
 
     def read_mark(self, mark: tree.Mark, terrain_number: int) -> None:

@@ -20,6 +20,8 @@ def check_position_lines(env: Environment, setup_actions: list[ActionRule]) -> l
     actions = {action.word: action for action in setup_actions}
     lines = []
     for node in (line for sheet in env.composition.all_of(tree.PositionSheet) for line in sheet.node.lines):
+        if isinstance(node, tree.BrokenLine):
+            continue
         template = node.template
         word, *arguments = HOLE.sub("0", template.text).lower().split() or [""]
         if env.report.missing.has_line("action", "add") and env.report.missing.has_name(word):

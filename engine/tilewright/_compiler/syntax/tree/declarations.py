@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import field
 
 from tilewright._compiler.syntax.tree.base import Declaration, Integer, Line, Name, Node, String, node_class
+from tilewright._compiler.syntax.tree.broken import BrokenLine
 from tilewright._compiler.syntax.tree.expressions import When
 from tilewright._errors import Problem
 
@@ -44,24 +44,17 @@ class LibraryHeader(Header):
 
 
 @node_class
-class BrokenDeclaration(Declaration):
-    """The lines of a declaration that has a syntax error."""
-
-    text: str
-    problem: Problem = field(kw_only=True)
-
-
-@node_class
 class File(Node):
     """A whole file. It owns the comments that no line follows.
 
-    After too many syntax errors, or one in the header, the parser gives up: the file is then not `is_readable`, and
-    holds nothing but broken declarations.
+    A file is not `is_readable` if its header is broken, or if the parser has given up after too many syntax errors.
+    In the second case it has no declarations.
     """
 
     header: GameHeader | VariantHeader | LibraryHeader | None
     declarations: tuple[Declaration, ...]
     lines: tuple[str, ...] = field(default=(), kw_only=True)  # Spans count the columns of these.
+    problems: tuple[Problem, ...] = field(default=(), kw_only=True)  # These are the syntax errors, in line order.
     is_readable: bool = field(default=True, kw_only=True)
 
     def text_of(self, node: Node) -> str:
@@ -69,24 +62,6 @@ class File(Node):
         start, end_line, end_column = node.span
         *whole, last = self.lines[start.line - 1 : end_line]
         return "\n".join([*whole, last[: end_column - 1]])[start.column - 1 :]
-
-    @property
-    def broken(self) -> list[BrokenDeclaration]:
-        """The declarations with a syntax error, in line order. Those within `with` blocks are listed too."""
-        return list(_broken_among(self.declarations))
-
-    @property
-    def problems(self) -> list[Problem]:
-        """The file's syntax errors, in line order."""
-        return [declaration.problem for declaration in self.broken]
-
-
-def _broken_among(declarations: tuple[Declaration, ...]) -> Iterator[BrokenDeclaration]:
-    for declaration in declarations:
-        if isinstance(declaration, BrokenDeclaration):
-            yield declaration
-        elif isinstance(declaration, With):
-            yield from _broken_among(declaration.declarations)
 
 
 @node_class
@@ -177,7 +152,7 @@ class SheetLine(Line):
 class PositionSheet(Declaration):
     """`sheet of positions:` with its lines."""
 
-    lines: tuple[SheetLine, ...]
+    lines: tuple[SheetLine | BrokenLine, ...]
 
 
 @node_class

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tilewright._compiler.syntax.tree.base import Declaration, Keyword, Line, Name, Node, Path, String, node_class
+from tilewright._compiler.syntax.tree.broken import BrokenLine
 from tilewright._compiler.syntax.tree.expressions import Expression, When
 from tilewright._compiler.syntax.tree.statements import Block, Choice, Let
 from tilewright._compiler.syntax.tree.things import TypeExpression
@@ -59,14 +60,14 @@ class Part(Line):
 class Value(Signature):
     """`value NAME(PARAMETERS):` with its parts."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Part | BrokenLine, ...]
 
 
 @node_class
 class Test(Signature):
     """`test NAME(PARAMETERS):` with its parts."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Part | BrokenLine, ...]
 
 
 @node_class
@@ -74,7 +75,7 @@ class Set(Signature):
     """`set NAME(PARAMETERS) of TYPE:` with its parts."""
 
     element_type: Name
-    parts: tuple[Part, ...]
+    parts: tuple[Part | BrokenLine, ...]
 
 
 @node_class
@@ -128,7 +129,7 @@ class Step(Declaration):
 class Flow(Signature):
     """`flow NAME(PARAMETERS):` with its steps."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[Step | BrokenLine, ...]
 
 
 @node_class
@@ -202,7 +203,7 @@ class Order(Declaration):
 class PositionChecks(Declaration):
     """`check positions:` with its parts and `let` lines."""
 
-    lines: tuple[Part | Let, ...]
+    lines: tuple[Part | Let | BrokenLine, ...]
 
 
 @node_class

@@ -16,6 +16,7 @@ from tilewright._compiler.syntax.tree.base import (
     Word,
     node_class,
 )
+from tilewright._compiler.syntax.tree.broken import BrokenLine
 from tilewright._compiler.syntax.tree.expressions import Expression, When
 
 
@@ -188,7 +189,7 @@ class Tile(Declaration):
     name: Name
     title: String | None
     count: Integer | None
-    face: tuple[Mark | Cell | TilePart, ...]
+    face: tuple[Mark | Cell | TilePart | BrokenLine, ...]
 
     @property
     def parts(self) -> list[TilePart]:
