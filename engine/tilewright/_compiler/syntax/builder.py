@@ -30,14 +30,17 @@ class TreeBuilder:
         self.lines: list[tree.Line] = []  # Inner lines come before those around them.
         # For Lark a line ends where the next one starts. A span ends with its last word instead.
         self.last_word_before: dict[int | None, Token] = {}
-        self.code_ends: dict[int, int] = {}  # This maps a line to the column after its last word.
+        last_words: dict[int, Token] = {}
         word = None
         for token in tokens:
             if token.type not in LAYOUT_TOKENS:
-                word = token
-                self.code_ends[(token.line or 1) + self.line_offset] = source.column(token.line, token.end_column)
+                word = last_words[token.line or 1] = token
             elif word is not None:
                 self.last_word_before[token.end_pos] = word
+        # This maps a line to the column after its last word.
+        self.code_ends = {
+            line + self.line_offset: source.column(line, last.end_column) for line, last in last_words.items()
+        }
 
     def build(self, item: Tree[Token] | Token | None, depth: int = 0) -> tuple[object, str]:
         """Return what an item of the parse tree becomes, and its fingerprint."""

@@ -99,10 +99,13 @@ class Recovery:
         at = max(bisect_right(starts, first, key=lambda start: start.line) - 1, 0)
         while at and starts[at].keyword == "else":
             at -= 1
+        headings = starts[at].headings()
+        top = (headings[0] if headings else starts[at]).line
+        if last - top > _MAX_TRIAL_LENGTH:
+            return None
         lines = {index: changes.get(index, self.lines[index]) for index in range(starts[at].line, last + 1)}
-        for heading in starts[at].headings():
+        for heading in headings:
             lines[heading.line] = margin_of(self.lines[heading.line]) + _PLACEHOLDERS[heading.keyword][0]
-        top = min(lines)
         text = "\n" + "\n".join(lines.get(index, "") for index in range(top, last + 1)) + "\n"
         if len(text) > _MAX_TRIAL_LENGTH or self.characters_read >= _MAX_READ_AGAIN:
             return None
