@@ -14,7 +14,7 @@ TILE_NAME = "<img src=x onerror=alert(1)>"
 
 def test_the_page_knows_no_game():
     words = re.compile(r"\b(carcassonne|neom|cit(y|ies)|roads?|monaster\w+|followers?|coins?|village|anchors)\b", re.I)
-    files = list((ROOT / "engine/tilewright/_web/table").iterdir())
+    files = list((ROOT / "engine/tilewright/_web/table").rglob("*.*"))
     assert files
     assert [(file.name, word) for file in files for word in words.findall(file.read_text("utf-8"))] == []
 

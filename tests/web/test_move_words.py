@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not
 
 PLAYERS = ["Ann", "Bo"]
 SCRIPT = """
-import { moveWords } from "./move-buttons.js";
+import { moveWords } from "./board/move-buttons.js";
 const { move, players, names } = JSON.parse(process.argv[2]);
 process.stdout.write(moveWords(move, { view: { players }, pieces: { tileName: (id) => names[id] } }));
 """

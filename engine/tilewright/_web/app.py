@@ -47,9 +47,10 @@ def create_app(service: Service, origins: Collection[str] = (), names: Collectio
     for operation in OPERATIONS.values():
         app.add_api_route(operation.path, _endpoint(service, operation), methods=[operation.method])
     app.router.add_websocket_route("/api/games/{game}/updates", Updates(service).serve)
-    for file in _PAGE.iterdir():
+    for file in _PAGE.rglob("*"):
         if file.suffix in _TYPES:
-            app.add_route("/" if file.name == "index.html" else f"/table/{file.name}", _file_endpoint(file))
+            name = file.relative_to(_PAGE).as_posix()
+            app.add_route("/" if name == "index.html" else f"/table/{name}", _file_endpoint(file))
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     app.add_middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=["*"], allow_headers=["*"])

@@ -1,8 +1,8 @@
 // Shows the screen that the address names: the start, or a game.
 
-import { button, fill, html } from "./dom.js";
-import { openGame } from "./game.js";
-import { openStart } from "./start.js";
+import { button, fill, html } from "./common/dom.js";
+import { openGame } from "./game/game.js";
+import { openStart } from "./start/start.js";
 
 const screen = document.getElementById("screen");
 let visit = new AbortController();

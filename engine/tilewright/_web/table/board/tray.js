@@ -1,8 +1,8 @@
 // Shows the tiles within the player's reach, and those among which a draw is picked.
 
-import { fill, html } from "./dom.js";
-import { contentOf, isAt, placesOf } from "./places.js";
-import { title } from "./words.js";
+import { fill, html } from "../common/dom.js";
+import { contentOf, isAt, placesOf } from "../common/places.js";
+import { title } from "../common/words.js";
 import { group, isFaceUp, openZone, tileButton } from "./zones.js";
 
 const SEARCH_FROM = 13;

@@ -1,7 +1,7 @@
 // Shows the scores by category, the payments behind them, and the terms of one payment.
 
-import { button, html } from "./dom.js";
-import { signed, spoken, title } from "./words.js";
+import { button, html } from "../common/dom.js";
+import { signed, spoken, title } from "../common/words.js";
 
 /** `filter` has a `player`, a `category`, both or neither. */
 export function scoresPanel(table, filter) {

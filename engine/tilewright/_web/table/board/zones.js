@@ -1,9 +1,9 @@
 // Shows the tiles and figures that are not on a board.
 
+import { button, classes, html } from "../common/dom.js";
+import { contentOf, figuresIn } from "../common/places.js";
+import { counted, spoken, title } from "../common/words.js";
 import { keyOf } from "./choice.js";
-import { button, classes, html } from "./dom.js";
-import { contentOf, figuresIn } from "./places.js";
-import { counted, spoken, title } from "./words.js";
 
 export function tileButton(table, where, { note, loading } = {}) {
   const { choice, pieces, card } = table;

@@ -1,11 +1,11 @@
 // Shows the tabs beside the board. On a narrow screen they take turns with the dock and the players.
 
+import { request } from "../common/api.js";
+import { button, fill, html } from "../common/dom.js";
+import { capital } from "../common/words.js";
 import { aboutPanel } from "./about.js";
-import { request } from "./api.js";
-import { button, fill, html } from "./dom.js";
 import { logPanel } from "./log.js";
 import { scoresPanel } from "./scores.js";
-import { capital } from "./words.js";
 
 const NARROW_TABS = ["play", "players"];
 const TABS = [...NARROW_TABS, "log", "scores", "rules"];

@@ -1,6 +1,6 @@
 // Follows one game on the server, as this screen may see it. On a shared screen it moves from seat to seat.
 
-import { request, requestText } from "./api.js";
+import { request, requestText } from "../common/api.js";
 
 /** Tells whether this seat holds tiles that the others cannot see. */
 function hasSecrets({ zones, player }) {

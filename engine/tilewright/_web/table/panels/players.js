@@ -1,9 +1,9 @@
 // Shows a card for each player, and the counts that belong to nobody.
 
-import { button, classes, html } from "./dom.js";
-import { placesOf } from "./places.js";
-import { isTelling, spoken, valueWords } from "./words.js";
-import { briefZone, chip, isFaceUp, openZone } from "./zones.js";
+import { briefZone, chip, isFaceUp, openZone } from "../board/zones.js";
+import { button, classes, html } from "../common/dom.js";
+import { placesOf } from "../common/places.js";
+import { isTelling, spoken, valueWords } from "../common/words.js";
 
 const counterNames = ({ state }) =>
   new Set(state.events.filter(({ type }) => type === "counter").map(({ name }) => name));

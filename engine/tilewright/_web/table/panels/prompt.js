@@ -1,7 +1,7 @@
 // Says what is to be done now.
 
-import { argumentWords, moveWords } from "./move-buttons.js";
-import { capital, listed, spoken, title } from "./words.js";
+import { argumentWords, moveWords } from "../board/move-buttons.js";
+import { capital, listed, spoken, title } from "../common/words.js";
 
 const distinct = (items) => [...new Set(items)];
 

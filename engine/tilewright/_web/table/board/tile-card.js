@@ -1,8 +1,8 @@
 // Shows the card that tells all about a tile, on hover or on a tap.
 
-import { fill, html } from "./dom.js";
-import { figuresIn, laidAt, sameCell } from "./places.js";
-import { effectWords, spoken, tellingEntries, valueWords } from "./words.js";
+import { fill, html } from "../common/dom.js";
+import { figuresIn, laidAt, sameCell } from "../common/places.js";
+import { effectWords, spoken, tellingEntries, valueWords } from "../common/words.js";
 
 const DELAY = 350; // milliseconds
 const GAP = 8; // pixels

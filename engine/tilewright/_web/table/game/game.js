@@ -1,9 +1,9 @@
 // Opens the game that an address names, and connects it to the server and the keyboard.
 
+import { Pieces } from "../board/pieces.js";
+import { showLinks } from "../common/links.js";
+import { recalled, remember } from "../common/recent.js";
 import { handleKey } from "./keys.js";
-import { showLinks } from "./links.js";
-import { Pieces } from "./pieces.js";
-import { recalled, remember } from "./recent.js";
 import { Session } from "./session.js";
 import { Table } from "./table.js";
 import { followUpdates } from "./updates.js";

@@ -1,9 +1,9 @@
 // Shows the rules in play, their tiles, and the keyboard's shortcuts.
 
-import { html } from "./dom.js";
-import { factList } from "./tile-card.js";
-import { plainName, ruleItems, tellingEntries, title } from "./words.js";
-import { tileButton } from "./zones.js";
+import { factList } from "../board/tile-card.js";
+import { tileButton } from "../board/zones.js";
+import { html } from "../common/dom.js";
+import { plainName, ruleItems, tellingEntries, title } from "../common/words.js";
 
 const KEYS = [
   ["R, right click", "rotate"],

@@ -1,12 +1,12 @@
 // Shows the first screen, which sets up a game or goes back to one.
 
-import { request } from "./api.js";
-import { button, fill, html, iconButton, select } from "./dom.js";
-import { addressOf, forget, recentGames, remember } from "./recent.js";
-import { recordsIn } from "./records.js";
+import { request } from "../common/api.js";
+import { button, fill, html, iconButton, select } from "../common/dom.js";
+import { addressOf, forget, recentGames, remember } from "../common/recent.js";
+import { recordsIn } from "../common/records.js";
+import { counted, rulesTitle } from "../common/words.js";
 import { RulesForm } from "./rules-form.js";
 import { SeatsForm } from "./seats-form.js";
-import { counted, rulesTitle } from "./words.js";
 
 const MODES = [
   ["screen", "On this screen", "People take turns here."],

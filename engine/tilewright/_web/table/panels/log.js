@@ -1,10 +1,10 @@
 // Lists what has happened, the latest first.
 
-import { button, html } from "./dom.js";
-import { moveWords } from "./move-buttons.js";
+import { moveWords } from "../board/move-buttons.js";
+import { button, html } from "../common/dom.js";
+import { listed, signed, spoken, title } from "../common/words.js";
 import { resultOf } from "./prompt.js";
 import { paymentRow } from "./scores.js";
-import { listed, signed, spoken, title } from "./words.js";
 
 const USUAL_LENGTH = 60;
 

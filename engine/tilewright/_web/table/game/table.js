@@ -1,20 +1,20 @@
 // Runs the screen of a game. It holds what the parts show, and carries out what is clicked in them.
 
-import { Choice, layingOf } from "./choice.js";
-import { Dock } from "./dock.js";
-import { classes, fill, html, iconButton } from "./dom.js";
-import { moveWords } from "./move-buttons.js";
-import { Panels } from "./panels.js";
-import { contentOf, laidAt, placesOf } from "./places.js";
-import { commonChips, playerCards } from "./players.js";
-import { download } from "./records.js";
+import { Choice, layingOf } from "../board/choice.js";
+import { moveWords } from "../board/move-buttons.js";
+import { Stage } from "../board/stage.js";
+import { TileCard } from "../board/tile-card.js";
+import { isFaceUp } from "../board/zones.js";
+import { classes, fill, html, iconButton } from "../common/dom.js";
+import { contentOf, laidAt, placesOf } from "../common/places.js";
+import { download } from "../common/records.js";
+import { rulesTitle, withNames } from "../common/words.js";
+import { Dock } from "../panels/dock.js";
+import { Panels } from "../panels/panels.js";
+import { commonChips, playerCards } from "../panels/players.js";
+import { Review } from "../panels/review.js";
+import { toolbarOf } from "../panels/toolbar.js";
 import { attemptsAt, movesMeantBy } from "./refusals.js";
-import { Review } from "./review.js";
-import { Stage } from "./stage.js";
-import { TileCard } from "./tile-card.js";
-import { toolbarOf } from "./toolbar.js";
-import { rulesTitle, withNames } from "./words.js";
-import { isFaceUp } from "./zones.js";
 
 const NO_CHOICE = new Choice([]);
 const MOST_REASONS = 3;

@@ -1,6 +1,6 @@
 // Makes up the move that a click would have been, so that the server can say why it is not legal.
 
-import { isAt, laidAt, lastLaid } from "./places.js";
+import { isAt, laidAt, lastLaid } from "../common/places.js";
 
 /** Returns the text that a click stands for, for each type of argument. */
 function textsOf(click, view) {

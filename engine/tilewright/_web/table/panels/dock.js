@@ -1,11 +1,11 @@
 // Shows the strip under the board: tiles within reach, what to do, and the buttons to do it with.
 
-import { button, fill, html, icon, svg } from "./dom.js";
-import { figureImages, nearestSpot, spotMarks, tileImage } from "./marks.js";
-import { actionButtons, readyButtons, unavailableButtons, wordButtons } from "./move-buttons.js";
-import { figuresIn, laidAt, sameCell } from "./places.js";
+import { figureImages, nearestSpot, spotMarks, tileImage } from "../board/marks.js";
+import { actionButtons, readyButtons, unavailableButtons, wordButtons } from "../board/move-buttons.js";
+import { trayOf } from "../board/tray.js";
+import { button, fill, html, icon, svg } from "../common/dom.js";
+import { figuresIn, laidAt, sameCell } from "../common/places.js";
 import { instructionOf, resultOf, waitingWords } from "./prompt.js";
-import { trayOf } from "./tray.js";
 
 export class Dock {
   tray = html("div", { class: "tray" });

@@ -1,6 +1,6 @@
 // Paints a board's tiles. That is slow, so while the camera moves the picture is only shifted and scaled.
 
-import { svg } from "./dom.js";
+import { svg } from "../common/dom.js";
 
 const REST = 150; // milliseconds
 

@@ -1,13 +1,13 @@
 // Shows one board: its tiles and figures, and what can be picked on it.
 
+import { classes, fill, html, svg } from "../common/dom.js";
+import { contentOf, figuresIn, isAt, laidAt, lastLaid, sameCell } from "../common/places.js";
+import { signed } from "../common/words.js";
 import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
 import { layingOf } from "./choice.js";
-import { classes, fill, html, svg } from "./dom.js";
 import { figureImages, nearestSpot, onCell, pickable, segmentShape, spotMarks, square, tileImage } from "./marks.js";
 import { readyButtons } from "./move-buttons.js";
-import { contentOf, figuresIn, isAt, laidAt, lastLaid, sameCell } from "./places.js";
-import { signed } from "./words.js";
 
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 const distinctCells = (things) => [...new Map(things.map(({ cell }) => [String(cell), cell])).values()];

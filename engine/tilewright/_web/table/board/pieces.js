@@ -1,7 +1,7 @@
 // Holds the pictures of tiles and figures, and the seats' colours.
 
-import { html } from "./dom.js";
-import { spoken } from "./words.js";
+import { html } from "../common/dom.js";
+import { spoken } from "../common/words.js";
 
 const LEAST_APART = 23;
 

@@ -1,9 +1,9 @@
 // Shows all the boards: one large, and the others small beside it.
 
+import { button, fill, html, iconButton } from "../common/dom.js";
+import { placesOf } from "../common/places.js";
+import { spoken } from "../common/words.js";
 import { Board } from "./board.js";
-import { button, fill, html, iconButton } from "./dom.js";
-import { placesOf } from "./places.js";
-import { spoken } from "./words.js";
 
 export class Stage {
   front = html("div", { class: "front" });

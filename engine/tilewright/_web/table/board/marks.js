@@ -1,7 +1,7 @@
 // Draws figures, spots to pick, and highlights on a tile, in the tile's own 100 by 100.
 
-import { classes, svg } from "./dom.js";
-import { spoken } from "./words.js";
+import { classes, svg } from "../common/dom.js";
+import { spoken } from "../common/words.js";
 
 const MIDDLE = [50, 50];
 const FIGURE_SIZE = 44;

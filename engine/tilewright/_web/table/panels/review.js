@@ -1,7 +1,7 @@
 // Steps through the earlier positions of a game.
 
-import { button, html, iconButton } from "./dom.js";
-import { moveWords } from "./move-buttons.js";
+import { moveWords } from "../board/move-buttons.js";
+import { button, html, iconButton } from "../common/dom.js";
 
 export class Review {
   shown = null; // `at` and its `view`

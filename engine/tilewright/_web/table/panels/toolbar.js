@@ -1,8 +1,8 @@
 // Shows the bar at the top of a game.
 
-import { button, html, icon } from "./dom.js";
-import { showLinks } from "./links.js";
-import { rulesTitle } from "./words.js";
+import { button, html, icon } from "../common/dom.js";
+import { showLinks } from "../common/links.js";
+import { rulesTitle } from "../common/words.js";
 
 function tool(name, label, isEnabled, onclick) {
   const properties = { disabled: !isEnabled, "aria-label": label, title: label, "data-key": name, onclick };

@@ -1,8 +1,8 @@
 // Builds the buttons with which a move is chosen and confirmed.
 
+import { button, classes, icon } from "../common/dom.js";
+import { capital, title } from "../common/words.js";
 import { wayOf } from "./choice.js";
-import { button, classes, icon } from "./dom.js";
-import { capital, title } from "./words.js";
 
 export function argumentWords({ type, text, value }, { view, pieces }) {
   if (type === "player") return view.players[value];

@@ -1,7 +1,7 @@
 // Lets the user choose a game, its variants and their parameters.
 
-import { classes, fill, html, select } from "./dom.js";
-import { listed, title } from "./words.js";
+import { classes, fill, html, select } from "../common/dom.js";
+import { listed, title } from "../common/words.js";
 
 const broughtBy = (variant) => [...variant.needs, ...(variant.uses ?? [])];
 const isBundle = (variant) => variant.uses?.length > 0;

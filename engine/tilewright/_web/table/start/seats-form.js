@@ -1,6 +1,6 @@
 // Lets the user give each seat a name, and a person or a bot.
 
-import { button, fill, html, icon, iconButton, select } from "./dom.js";
+import { button, fill, html, icon, iconButton, select } from "../common/dom.js";
 
 const person = (name = "") => ({ name, bot: "" });
 
