@@ -73,5 +73,4 @@ BUILT_IN = {
     )
 }
 
-MAX_PLAYERS = 12
 LARGEST_NUMBER = 2**31 - 1

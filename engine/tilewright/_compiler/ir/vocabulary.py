@@ -7,6 +7,7 @@ A new word is one entry here, and its function in `_kernel/words`. A feature als
 from __future__ import annotations
 
 from tilewright._compiler.ir.primitives import FIGURES_IN_ZONE, TILES_IN_ZONE, ListPrimitive, Primitive
+from tilewright._data.records import MAX_PLAYERS
 from tilewright._kernel import arithmetic, operators, sizes
 from tilewright._kernel.board import cells
 from tilewright._kernel.board.geometry import DIRECTIONS, SIDES
@@ -19,7 +20,6 @@ from tilewright._program.types import (
     FEATURE,
     FIGURE,
     FIGURE_KIND,
-    MAX_PLAYERS,
     NUMBER,
     PLAYER,
     ROTATION,

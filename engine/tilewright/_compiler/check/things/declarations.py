@@ -17,9 +17,10 @@ from tilewright._compiler.compose.modules import Declared, Visibility
 from tilewright._compiler.compose.symbols import Role
 from tilewright._compiler.ir.nodes import Const, Flow, Frame, Slot
 from tilewright._compiler.syntax import tree
+from tilewright._data.records import MAX_PLAYERS
 from tilewright._errors import mistake
 from tilewright._program import Origin, Parameter
-from tilewright._program.types import BUILT_IN, DESIGN, FIGURE_KIND, MAX_PLAYERS, Type
+from tilewright._program.types import BUILT_IN, DESIGN, FIGURE_KIND, Type
 
 _Line = TypeVar("_Line", bound=Declared[tree.Declaration] | rules.Rule)
 
