@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support import TILEWRIGHT, command
+
 from table.screen import Screen
 
 HERE = Path(__file__).parent
