@@ -107,6 +107,11 @@ class Problem:
         return "\n".join(lines)
 
 
+def in_line_order(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    """Sort problems by file and line. Those without a place come first."""
+    return tuple(sorted(problems, key=lambda p: (p.place.file, p.place.line) if p.place else ("", 0)))
+
+
 class TilewrightError(Exception):
     """The base of every error that tilewright raises for bad input."""
 

@@ -19,7 +19,7 @@ from tilewright._cli.common import (
 )
 from tilewright._cli.ledger import ledger_text
 from tilewright._common.text import counted
-from tilewright._errors import Problem, RulesError, listing
+from tilewright._errors import Problem, RulesError, in_line_order, listing
 from tilewright._selection import Selection, select
 
 if TYPE_CHECKING:
@@ -86,12 +86,8 @@ def _checked(selection: Selection, backend: str) -> tuple[Program, list[Problem]
             raise
         mistakes += error.problems
     if mistakes:
-        raise RulesError(*sorted(dict.fromkeys(mistakes), key=_file_and_line))
+        raise RulesError(*in_line_order(dict.fromkeys(mistakes)))
     return runtime.program, warnings
-
-
-def _file_and_line(problem: Problem) -> tuple[str, int]:
-    return (problem.place.file, problem.place.line) if problem.place else ("", 0)
 
 
 def check(rules: RulesArgument, as_json: JsonOption = False, backend: QuickBackend = Backend.auto) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from tilewright._compiler.check.facts import Fact
 from tilewright._compiler.check.shapes import Shape
-from tilewright._compiler.compose.symbols import SymbolTable
 from tilewright._compiler.ir.nodes import Condition, Expr, Flow, Slot
 from tilewright._errors import Place, Problem
 from tilewright._program import FactValue, Grid, Parameter, PositionLine, Terrain, Zone
@@ -54,7 +53,6 @@ class Checked:
     settings: list[int]  # These are the values that the IR's `ParameterValue` nodes refer to.
     rules_hash: str
     warnings: list[Problem]
-    symbols: SymbolTable
 
     grid: Grid
     zones: list[Zone]

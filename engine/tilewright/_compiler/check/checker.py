@@ -27,7 +27,7 @@ from tilewright._compiler.compose.rulebook import Rulebook
 from tilewright._compiler.compose.rules_hash import rules_hash
 from tilewright._compiler.compose.symbols import SymbolTable
 from tilewright._compiler.syntax import tree
-from tilewright._errors import Problem, RulesError, within_depth
+from tilewright._errors import Problem, RulesError, in_line_order, within_depth
 
 
 class Question(NamedTuple):
@@ -42,7 +42,7 @@ class CheckResult:
     """All that the checker has found out. The rulebook and the symbols are there even if the rules have mistakes."""
 
     env: Environment
-    problems: list[Problem] = field(default_factory=list)  # These are the syntax errors and all other mistakes.
+    problems: tuple[Problem, ...] = ()  # These are the syntax errors and all other mistakes.
     checked: Checked | None = None  # This is None if there are any problems.
     inapplicable_readings: list[tree.Reading] = field(default_factory=list)  # The `when` of these does not hold.
 
@@ -70,7 +70,7 @@ def check(composition: Composition, questions: Sequence[Question] = (), all_symb
         assemble(result.rulebook)
         checker = RuleChecker(result.env)
         result.checked = _check_all(checker, questions, result)
-    result.problems = report.in_line_order()
+    result.problems = in_line_order(report.problems)
     if all_symbols and checker:
         with suppress(RulesError), within_depth():
             resolve_uncompiled(checker)
@@ -126,7 +126,6 @@ def _check_all(checker: RuleChecker, questions: Sequence[Question], result: Chec
         settings=env.settings,
         rules_hash=rules_hash(composition, parameters),
         warnings=list(dict.fromkeys([*report.warnings, *lint(env)])),
-        symbols=env.symbols,
         grid=env.grid,
         zones=env.zones,
         zone_count=env.zone_count,

@@ -10,7 +10,7 @@ from tilewright._compiler.compose.files import FileReader
 from tilewright._compiler.compose.modules import Composition, Declared, Module, Visibility, kind_of
 from tilewright._compiler.syntax import tree
 from tilewright._compiler.syntax.sheet_rows import tiles_of
-from tilewright._errors import Place, Problem, RulesError, listing, mistake, suggestion, within_depth
+from tilewright._errors import Place, Problem, RulesError, in_line_order, listing, mistake, suggestion, within_depth
 from tilewright._plugins import Catalogue
 from tilewright._selection import SHEET_SUFFIXES, Selection, beneath
 from tilewright._spreadsheets.tables import read_sheet
@@ -33,7 +33,7 @@ def compose(
         if not reader.report.problems:
             raise
         reader.report.add(error.problems)
-        raise RulesError(*reader.report.in_line_order()) from None
+        raise RulesError(*in_line_order(reader.report.problems)) from None
 
 
 class _Composer:

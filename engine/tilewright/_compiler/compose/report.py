@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tilewright._compiler.compose.missing import Missing
 from tilewright._compiler.syntax import tree
-from tilewright._errors import Place, Problem, RulesError, mistake
+from tilewright._errors import Place, Problem, RulesError, in_line_order, mistake
 
 _MAX_MISTAKES = 100
 
@@ -49,7 +49,7 @@ class Report:
                 self.missing.add_failed(declaration, module)
             self.add(error.problems if isinstance(error, RulesError) else ())
             if len(self.problems) >= _MAX_MISTAKES:
-                raise TooManyMistakes(*self.in_line_order()) from None
+                raise TooManyMistakes(*in_line_order(self.problems)) from None
 
     def unknown(self, name: tree.Word, message: str) -> Exception:
         """Return what to raise for an unknown name. It is no mistake if a broken declaration may declare it."""
@@ -57,7 +57,4 @@ class Report:
 
     def raise_if_any(self) -> None:
         if self.problems:
-            raise RulesError(*self.in_line_order())
-
-    def in_line_order(self) -> list[Problem]:
-        return sorted(self.problems, key=lambda p: (p.place.file, p.place.line) if p.place else ("", 0))
+            raise RulesError(*in_line_order(self.problems))

@@ -23,7 +23,7 @@ from tilewright._compiler.syntax.layout import LAYOUT_TOKENS, Layout, LayoutErro
 from tilewright._compiler.syntax.recovery import Recovery
 from tilewright._compiler.syntax.source import Attempt, Source
 from tilewright._compiler.syntax.span import Span
-from tilewright._errors import Place, Problem, RulesError
+from tilewright._errors import Place, Problem, RulesError, in_line_order
 
 MAX_LINE_LENGTH = 10_000
 _CURLY_STRING = re.compile('^([^"\u201c\u201e\n]*)[\u201c\u201e]([^"\n]*)[\u201c\u201d]', re.MULTILINE)
@@ -64,9 +64,11 @@ def parse_file(text: str, file: str) -> tree.File:
         except RulesError as error:
             attempt.problem = error.problems[0]
             if not recovery.take_out(attempt):
-                return tree.File(span, None, (), lines=lines, problems=recovery.in_line_order(), is_readable=False)
+                return tree.File(
+                    span, None, (), lines=lines, problems=in_line_order(recovery.problems), is_readable=False
+                )
     result = cast("tree.File", parsed)
-    result.span, result.lines, result.problems = span, lines, recovery.in_line_order()
+    result.span, result.lines, result.problems = span, lines, in_line_order(recovery.problems)
     if isinstance(header := cast("tree.Node", result.header), tree.BrokenLine):
         result.header, result.declarations, result.is_readable = None, (header, *result.declarations), False
     attach_comments(result, builder.lines, builder.code_ends, recovery.intact_lines(), text.split("\n"))

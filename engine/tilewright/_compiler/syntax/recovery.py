@@ -55,9 +55,6 @@ class Recovery:
         """Return the whole copy. A line end goes first, so that the first line has a margin like any other."""
         return Source("\n" + "\n".join(self.lines) + "\n", self.written, self.start, 1, self.shifts, self.broken)
 
-    def in_line_order(self) -> tuple[Problem, ...]:
-        return tuple(sorted(self.problems, key=lambda problem: problem.place.line if problem.place else 0))
-
     def intact_lines(self) -> list[str]:
         """Return the lines as they are written, with an empty one for each broken one."""
         broken = {index for first, last in self.broken.items() for index in range(first, last + 1)}
