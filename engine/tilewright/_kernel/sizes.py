@@ -78,8 +78,6 @@ COUNTERS = _named("COUNTERS")
 CATEGORY_COUNT = _named("CATEGORY_COUNT")
 FORM_COUNT = _named("FORM_COUNT")  # a form is an action's word with the types of its arguments
 ROW = _named("ROW")  # the numbers in one move: its action, then its arguments
-OUTCOME = _named(
-    "OUTCOME"
-)  # the numbers in one outcome: whether the game finished, its winners, its points by category
+OUTCOME = _named("OUTCOME")  # the numbers in one outcome: whether the game ended, who won, and the points by category
 SUPPOSES = _named("SUPPOSES")  # how many copies of the state `suppose` can need at once
 COPY_WORK = _named("COPY_WORK")  # the fuel for such a copy

@@ -61,8 +61,7 @@ class Zone:
     @property
     def area(self) -> int:
         """The number of a board's cells."""
-        west, north, east, south = self.bounds
-        return (east - west + 1) * (south - north + 1)
+        return self.bounds.width * self.bounds.height
 
     def numbers(self, players: int) -> range:
         """Return the zone's number, or the numbers of all players' zones if each has one."""

@@ -72,13 +72,7 @@ class Service:
     def rules(self, request: requests.RulesRequest) -> answers.RulesAnswer:
         bots = [*BUILT_IN_BOTS, *sorted(catalogue().bots)]
         offered, limits = self.offered_rules.listed(), LIMITS | {"games": self.tables.max_games}
-        return {
-            "version": VERSION,
-            "games": offered["games"],
-            "sheets": offered["sheets"],
-            "bots": bots,
-            "limits": limits,
-        }
+        return {"version": VERSION, **offered, "bots": bots, "limits": limits}
 
     def pieces(self, request: requests.PiecesRequest) -> Pieces:
         return pieces_of(self._runtime(request["rules"]))

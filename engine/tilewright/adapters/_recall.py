@@ -6,6 +6,7 @@ import copy
 from hashlib import blake2b
 from itertools import groupby
 
+from tilewright._data.views import HIDDEN
 from tilewright._program.types import SEGMENT, TILE
 from tilewright._runtime.match import Match, Played
 from tilewright._runtime.move_keys import argument_values
@@ -74,6 +75,6 @@ def _play_as_seen(match: Match, block: list[Played], seat: int) -> str:
             if kind in (TILE, SEGMENT) and not is_own:
                 tile = values[index] if kind == TILE else before.tile_of_segment(values[index])
                 if not any(reader.sees_tile(seat, tile) for reader in readers):
-                    words[index] = "?"
+                    words[index] = HIDDEN
         texts.append(" ".join([f"p{played.seat}:" if played.seat else "chance:", word, *words]))
     return "; ".join(texts)

@@ -15,6 +15,7 @@ from tilewright._data.records import MAX_PLAYERS
 from tilewright._errors import UsageError
 from tilewright._program import Program
 from tilewright._program.types import LARGEST_NUMBER
+from tilewright._runtime.places import player_in
 from tilewright._runtime.views.view import view_of
 from tilewright.adapters._episode import Episode
 from tilewright.adapters._layout import add_part, size_of
@@ -208,7 +209,7 @@ class SpielObserver:
         seat = _seat(episode, player) if self._is_private else 0
         if self._remembers:
             return state._recall.text(episode, seat)
-        head = {"player": seat - 1 if seat else None, "begun": episode.begun_by(seat)}
+        head = {"player": player_in(seat), "begun": episode.begun_by(seat)}
         return json.dumps(head | view_of(episode.seen_by(seat).state_reader(), seat), separators=(",", ":"))
 
 

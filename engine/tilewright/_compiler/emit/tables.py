@@ -73,12 +73,7 @@ def _printed_lists(checked: Checked) -> list[tuple[int, ...]]:
 
 def _areas(checked: Checked) -> list[int]:
     """Return how many cells each board has, in the order of the boards' numbers."""
-    return [
-        zone.bounds.width * zone.bounds.height
-        for zone in checked.zones
-        if zone.type == BOARD
-        for _ in range(checked.players[1] if zone.per_player else 1)
-    ]
+    return [zone.area for zone in checked.zones if zone.type == BOARD for _ in zone.numbers(checked.players[1])]
 
 
 def tables_of(checked: Checked, program: Program) -> Tables:

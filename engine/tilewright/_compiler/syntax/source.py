@@ -38,8 +38,7 @@ class Source:
     def place(self, line: int | None, column: int | None) -> Place:
         """Turn a line and a column of Lark's into a place."""
         index, first = self.index(line), self.first
-        column = self.column(line, column) if index in self.shifts else column or 1
-        return Place(first.file, first.line + index, column, self.lines[index], first.cell)
+        return Place(first.file, first.line + index, self.column(line, column), self.lines[index], first.cell)
 
 
 class LineStart(NamedTuple):

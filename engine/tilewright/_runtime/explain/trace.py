@@ -125,11 +125,8 @@ class Tracer:
 
     def aside(self, value: LazyNumber) -> int:
         """Work out a value whose terms are no part of the explanation."""
-        outer, self._terms = self._terms, []
-        try:
-            return value()
-        finally:
-            self._terms = outer
+        result, _ = self._with_terms(value)
+        return result
 
     def term(self, number: int, value: LazyNumber, before: LazyNumber | Literal[0]) -> int:
         """Work out a named term, and note it. `before` gives the value of the term that it replaces or drops."""

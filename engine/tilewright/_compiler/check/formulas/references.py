@@ -41,7 +41,6 @@ _HINTS_FOR_OTHER_LANGUAGES = {
     "false": " Write `no`.",
 }
 # A tile shows the facts of its design, and a figure those of its kind.
-# A tile shows the facts of its design, and a figure those of its kind.
 _FACT_OWNERS = {thing: builders.KIND_OF[thing] for thing in (TILE, FIGURE)}
 
 
